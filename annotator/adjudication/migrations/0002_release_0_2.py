@@ -13,10 +13,10 @@ def carry_over(apps: Any, _: Any) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("adjudication", "0001_initial"), ("workflow", "0002_stored_status")]
+    dependencies = [("adjudication", "0001_initial"), ("workflow", "0002_release_0_2")]
 
     operations = [
-        migrations.RunPython(carry_over),
+        migrations.RunPython(code=carry_over),
         migrations.DeleteModel(name="Claim"),
         migrations.DeleteModel(name="Policy"),
         migrations.DeleteModel(name="Standing"),

@@ -1,14 +1,19 @@
 import django.db.models.deletion
+from django.apps.registry import Apps
 from django.db import migrations, models
 
 
+def spare_those_at_work(apps: Apps, _: object) -> None:
+    """Whoever has signed in before has met the editor without the guide."""
+    apps.get_model("accounts", "User").objects.exclude(last_login=None).update(guided=["labelling", "marking"])
+
+
 class Migration(migrations.Migration):
-    dependencies = [
-        ("accounts", "0003_guided"),
-        ("corpus", "0008_open_rounds"),
-    ]
+    dependencies = [("accounts", "0002_links_and_tokens"), ("corpus", "0002_release_0_2")]
 
     operations = [
+        migrations.AddField(model_name="user", name="guided", field=models.JSONField(blank=True, default=list)),
+        migrations.RunPython(code=spare_those_at_work, reverse_code=migrations.RunPython.noop),
         migrations.CreateModel(
             name="JoinLink",
             fields=[
