@@ -20,6 +20,7 @@ from agreement.reports.settings import NOT_COMPARED, Settings
 from corpus import values
 from corpus.errors import Refusal
 from corpus.models import Project, Review
+from corpus.parts import batches, share
 from corpus.store import outlines, predictions, reads
 from corpus.store.sql import query
 from corpus.store.stored import CHUNK, Stored
@@ -74,8 +75,9 @@ def comparable(project: Project, settings: Settings, but: Collection[int] = ()) 
     return [Listed(*within[pk][:5]) for pk in compared], left_out
 
 
-def count(project: Project, settings: Settings, ids: Sequence[int]) -> None:
+def count(project_id: int, settings: Settings, ids: Sequence[int]) -> None:
     """Brings the counts of a few reviews up to date. It is safe to run twice at once."""
+    project = Project.objects.get(pk=project_id)
     name, layout = variant(settings), Layout(project.scheme)
     stale = StoredCounts.stale(project, Review.objects.filter(pk__in=ids), variant=name)
     rows = [
@@ -95,10 +97,9 @@ def report(
     project: Project,
     settings: Settings,
     hidden: Collection[int] = (),
-    count_all: Callable[[list[list[int]]], None] | None = None,
     progress: Callable[[int, int, str], None] | None = None,
 ) -> tuple[Report, dict[int, Source]]:
-    """The report, and what it was made from. `count_all` must see that `count` has run on each batch."""
+    """The report, and what it was made from."""
     from agreement.reports.assembly import Counted, assemble
 
     settings = settings.under(project.scheme)
@@ -108,12 +109,10 @@ def report(
     listed, left_out = comparable(project, settings, but=untried)
     shown = [review for review in listed if review.pk not in hidden]
     left_out[HIDDEN] = len(untried) + len(listed) - len(shown)
-    batches = _due(project, settings, [review.pk for review in shown])
-    if count_all:
-        count_all(batches)
-    else:
-        for ids in batches:
-            count(project, settings, ids)
+    comparing = (lambda done, total: progress(done, total, "Comparing reviews")) if progress else None
+    _catch_up(project, settings, [review.pk for review in shown], comparing)
+    if progress:
+        progress(0, 0, "Working out the figures and intervals")
     found = _sources(project, settings)
     scored = list(_scored(project, settings, hidden, progress))
     if StoredCounts.method_in(Project.objects.get(pk=project.pk)) != method:
@@ -142,23 +141,23 @@ def all_counts(
     """By review: what a report would be made from, for figures that need no report."""
     settings = settings.under(project.scheme)
     ids = [review.pk for review in comparable(project, settings, but=hidden)[0]]
-    batches = _due(project, settings, ids)
-    total = sum(map(len, batches))
-    for done, batch in enumerate(batches):
-        if progress:
-            progress(done * CHUNK, total)
-        count(project, settings, batch)
+    _catch_up(project, settings, ids, progress)
     found = _sources(project, settings)
     return {pk: found[pk].counts for pk in ids if pk in found}
 
 
-def _due(project: Project, settings: Settings, ids: Sequence[int]) -> list[list[int]]:
-    """In batches, those of the reviews whose counts are stale."""
+def _catch_up(
+    project: Project, settings: Settings, ids: Sequence[int], progress: Callable[[int, int], None] | None
+) -> None:
+    """Counts those of the reviews whose counts are stale."""
     stale = set(
         StoredCounts.stale(project, project.reviews.all(), variant=variant(settings)).values_list("pk", flat=True)
     )
     due = [pk for pk in ids if pk in stale]
-    return [due[start : start + CHUNK] for start in range(0, len(due), CHUNK)]
+    parts = [(batch,) for batch in batches(due, CHUNK)]
+    for done, _ in enumerate(share(partial(count, project.pk, settings), parts)):
+        if progress:
+            progress(done * CHUNK, len(due))
 
 
 def _sources(project: Project, settings: Settings) -> dict[int, Source]:

@@ -5,14 +5,13 @@ from django.utils import timezone
 from annotator.suggestions import learning, predicting, rest, trainings, upcoming, uptake
 from annotator.suggestions.models import Training
 from annotator.web.wording import counted
-from corpus.jobs.models import Job
-from corpus.jobs.parts import part_task, share
 from corpus.jobs.running import Run, job_task
+from corpus.parts import batches, share
 from corpus.suggestions import llm
 from corpus.suggestions.engines import DEFAULT
 
-PART = 100  # reviews that one worker takes
-BATCH = 20  # of them between two looks at whether the job was stopped
+BATCH = 20  # reviews between two looks at whether the job was stopped
+MOST_HELPERS = 3  # each holds the built-in model. An encoder is too large to hold twice
 
 
 @job_task
@@ -50,24 +49,23 @@ def label_rest(run: Run, again: bool = False) -> dict[str, Any]:
     ids = list(rest.unlabelled(project, training, again).order_by("pk").values_list("pk", flat=True))
     labelled = len(ids)
     if engine == llm.NAME:
-        # Workers that share parts do the same one where they meet, which here would be paid for twice.
+        # A part that is shared may run twice, and here it would be paid for twice.
         for start in range(0, len(ids), BATCH):
             run.progress(start, len(ids), f"Asking {name}")
             predicting.label(project, trainings.load(project, training, run), ids[start : start + BATCH])
         labelled = len(set(ids).difference(rest.unlabelled(project, training, again).values_list("pk", flat=True)))
     else:
-        parts = [(run.job.pk, training.pk, again, ids[start : start + PART]) for start in range(0, len(ids), PART)]
-        share(run, label_reviews, parts, f"Labelling {counted(len(ids), 'review')} in parts of {PART}")
+        parts = [(training.pk, again, batch) for batch in batches(ids, BATCH)]
+        for done, _ in enumerate(share(_label, parts, MOST_HELPERS if engine == DEFAULT else 0), 1):
+            run.check()
+            trainings.give_way()
+            run.progress(min(done * BATCH, len(ids)), len(ids), f"Labelling {counted(len(ids), 'review')}")
     return {"model": name, "reviews": labelled, "notes": [f"{name} labelled {counted(labelled, 'review')}."]}
 
 
-@part_task
-def label_reviews(job_id: int, training_id: int, again: bool, ids: list[int]) -> None:
+def _label(training_id: int, again: bool, ids: list[int]) -> None:
     training = Training.objects.select_related("project").defer("review_ids", "texts").get(pk=training_id)
-    missing = rest.unlabelled(training.project, training, again).filter(pk__in=ids).order_by("pk")
-    while batch := list(missing.values_list("pk", flat=True)[:BATCH]):
-        trainings.give_way()
-        if not Job.objects.filter(pk=job_id, state=Job.State.RUNNING).exists():
-            return
-        predicting.label(training.project, trainings.load(training.project, training), batch)
-        missing = missing.all().filter(pk__gt=batch[-1])
+    missing = rest.unlabelled(training.project, training, again).filter(pk__in=ids)
+    predicting.label(
+        training.project, trainings.load(training.project, training), list(missing.values_list("pk", flat=True))
+    )

@@ -23,6 +23,7 @@ class Job(models.Model):
     state = models.CharField(max_length=10, choices=State.choices, default=State.QUEUED, db_index=True)
     attempt = models.PositiveSmallIntegerField(default=0)
     lease = models.DateTimeField(null=True)  # until when the current attempt counts as alive
+    key = models.CharField(max_length=64, blank=True, default="")  # seals the parts that the current attempt shares
     done = models.PositiveBigIntegerField(default=0)
     total = models.PositiveBigIntegerField(default=0)  # 0 while unknown
     message = models.TextField(blank=True)  # what it is doing, or why it failed

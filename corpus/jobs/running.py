@@ -1,9 +1,11 @@
 """Turns a function into a Celery task that runs under its job's lease."""
 
 import logging
+import secrets
 import threading
 import time
 from collections.abc import Callable
+from contextvars import ContextVar
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -49,6 +51,9 @@ class Run:
         return bool(mine.update(**{"lease": _lease(), **fields}))
 
 
+current: ContextVar[Run | None] = ContextVar("run", default=None)
+
+
 def job_task(function: Callable[..., dict[str, Any]]) -> Any:
     """Decorates `function(run, **arguments)`, whose return value becomes the job's result.
 
@@ -77,13 +82,16 @@ def _claim(job_id: int) -> Run | None:
         reason = f"This job was interrupted {MAX_ATTEMPTS} times, because its worker or the database stopped."
         unclaimed.update(state=Job.State.FAILED, message=reason, ended=timezone.now())
         return None
-    return Run(job) if unclaimed.update(state=Job.State.RUNNING, attempt=job.attempt, lease=_lease()) else None
+    job.key = secrets.token_hex(32)
+    claimed = unclaimed.update(state=Job.State.RUNNING, attempt=job.attempt, key=job.key, lease=_lease())
+    return Run(job) if claimed else None
 
 
 def _execute(function: Callable[..., dict[str, Any]], run: Run) -> None:
     job, ended, began = run.job, threading.Event(), time.monotonic()
     threading.Thread(target=_keep_lease, args=(run, ended), daemon=True).start()
     log.info("Job %s (%s) starts, attempt %s", job.pk, job.task, job.attempt)
+    outer = current.set(run)
     try:
         result = function(run, **job.arguments)
         run.update(state=Job.State.DONE, result=result, message="", ended=timezone.now())
@@ -99,6 +107,7 @@ def _execute(function: Callable[..., dict[str, Any]], run: Run) -> None:
         run.update(lease=timezone.now())
         raise
     finally:
+        current.reset(outer)
         ended.set()
 
 

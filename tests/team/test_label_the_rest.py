@@ -22,4 +22,4 @@ def test_two_workers_label_the_rest_and_it_can_be_stopped_and_resumed(team):
         assert api.json("suggestions/rest/") == {"reviews": 1204, "labelled": 1204, "outdated": 0}
         assert api.get("download/", params={"who": "suggester"}).text.count('"kind":"suggestion"') == 1204
     for name in ("one", "two"):
-        assert re.search(rf"part of job {job['id']}\b", (team.folder / f"{name}.log").read_text())
+        assert re.search(rf"(part of job|Job) {job['id']}\b", (team.folder / f"{name}.log").read_text())

@@ -36,7 +36,7 @@ def test_a_report_split_across_workers_equals_that_of_one_process(team, tmp_path
         report = api.json(f"reports/{api.result(api.start_report())['report']}/download/json/")
         (tmp_path / "study.jsonl").write_bytes(api.get("download/").content)
     for name in ("one", "two"):
-        assert re.search(r"part of job \d+", (team.folder / f"{name}.log").read_text())
+        assert re.search(r"part of job \d+|make_report\) starts", (team.folder / f"{name}.log").read_text())
     alone = json.loads(team.run("agree", tmp_path / "study.jsonl", "--to", "json").stdout)
     assert report == alone | {"created": report["created"]}
 

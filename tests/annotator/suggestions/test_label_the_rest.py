@@ -12,7 +12,6 @@ from tests.examples import review
 
 @pytest.fixture
 def study(study, echo, monkeypatch):
-    monkeypatch.setattr(tasks, "PART", 4)
     monkeypatch.setattr(tasks, "BATCH", 2)
     study.add(*map(cardboard, range(3)))
     study.add(*[review(f"Bed {number} was lovely. It was awful.", id=f"r{number}") for number in range(9)])
