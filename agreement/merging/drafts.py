@@ -4,13 +4,12 @@ A draft is computed afresh from all the decisions, so their order does not matte
 starts from the mentions that stand by themselves, and follows the links that were taken to the rest.
 """
 
-from collections import defaultdict, deque
-from dataclasses import dataclass, field
+from collections import Counter, defaultdict, deque
 from functools import cached_property
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from agreement.merging.mentions import Mention
-from agreement.merging.origins import remark_of
 from agreement.merging.points import Collation, Names, Point
 from agreement.merging.verdicts import Verdicts
 from corpus.cycles import on_cycles
@@ -20,26 +19,22 @@ from corpus.scheme.definition import Role
 from corpus.values import Span, Work
 
 
-@dataclass
-class _Placed:
+class _Placed(Struct, gc=False):
     """One span of the draft. A mention has several when more than one version of its shape was taken."""
 
     id: str
     mention: Mention
     names: Names
+    span: Span  # the first of theirs
     cause: list[Decision]  # the decision, if any, on its shape or on a link that leads to it
     unanimous: bool
     confidence: float  # the lowest of the weighted votes on it
-    decisions: list[Decision] = field(default_factory=list)  # on its details
-    attrs: dict[str, Answer] = field(default_factory=dict)
-    links: dict[str, dict[str, set[str]]] = field(default_factory=dict)  # role → id → whose link it is
-
-    @property
-    def span(self) -> Span:
-        return self.mention.spans[self.names[0]]
+    decisions: list[Decision] = []  # on its details
+    attrs: dict[str, Answer] = {}
+    links: dict[str, dict[str, set[str]]] = {}  # role → id → whose link it is
 
 
-class _Link(NamedTuple):
+class _Link(Struct, frozen=True, gc=False):
     """One annotator's link, which is drawn once all the spans are placed."""
 
     source: _Placed
@@ -56,36 +51,39 @@ class Draft:
         self._live = {point.key for point in collation.review_labels + collation.labels}
         self._placed: dict[str, list[_Placed]] = {mention.id: [] for mention in collation.mentions}
         self._by_id: dict[str, _Placed] = {}
+        judged = {key for key, each in self.decisions.items() if each.is_personal}
+        self._carried = collation.carried - verdicts.reopened - judged
         self._links: list[_Link] = []
         self._reached: set[str] = set()
         self._entered: set[str] = set()
         self._linked_with: dict[str, float] = {}  # by mention: the confidence of the first link to it
         self._due: deque[_Placed | Mention] = deque()
         self._place_spans()
-        self._draw_links()
-        self.spans = {each.id: self._span(each) for placed in self._placed.values() for each in placed}
         # Disputes about a span that nothing puts in gold are moot.
-        at_issue = self._live & (collation.differences.keys() | self.decisions.keys() | verdicts.reopened)
+        at_issue = self._live & verdicts.at_issue
         self.disputes = [
             verdicts.asked(point)
             for key, point in collation.points.items()
             if key in at_issue and (key in self.decisions or verdicts.taken(point) is None)
         ]
 
-    def says_nothing(self, position: int) -> bool:
-        """Whether the sentence has nothing to mark: all say so, or one does and nothing is marked or disputed there."""
-        said = [remark_of(work, position).nothing for work in self.collation.works.values()]
-        if not self.collation.marked or not any(said):
-            return False
-        return all(said) or position not in self._busy
-
     @cached_property
-    def _busy(self) -> set[int | None]:
-        marked = {self.collation.sentence_of(span.start) for span in self.spans.values()}
-        return marked | {point.sentence for point in self.disputes if point.key not in self.decisions}
+    def spans(self) -> dict[str, Span]:
+        self._draw_links()
+        return {each.id: self._span(each) for placed in self._placed.values() for each in placed}
+
+    def empty_sentences(self) -> set[int]:
+        """Those with nothing to mark: all say so, or one does and nothing is marked or disputed there."""
+        works = self.collation.works.values() if self.collation.marked else ()
+        said = Counter([position for work in works for position, remark in work.remarks.items() if remark.nothing])
+        if not said:
+            return set()
+        busy = {self.collation.sentence_of(span.start) for span in self.spans.values()}
+        busy |= {point.sentence for point in self.disputes if point.key not in self.decisions}
+        return {position for position, count in said.items() if count == len(works) or position not in busy}
 
     def _span(self, placed: _Placed) -> Span:
-        links = {role: tuple(ids) for role, ids in placed.links.items()}
+        links = {role: tuple(ids) for role, ids in placed.links.items()} if placed.links else {}
         decisions = placed.cause + placed.decisions
         origin = self.verdicts.origin(decisions, placed.names, placed.unanimous, placed.confidence)
         return Span(placed.id, placed.span.type, placed.span.at, placed.attrs, links, origin=origin)
@@ -108,22 +106,17 @@ class Draft:
 
     def _reach(self, mention: Mention) -> None:
         """Considers a mention that stands by itself, or that an undecided link may yet lead to."""
-        if self._is_carried(mention) or self.verdicts.is_ruled_out(mention):
+        if mention.id in self._carried or self.verdicts.is_ruled_out(mention):
             self._expect(mention)
         else:
             self._enter(mention, [])
-
-    def _is_carried(self, mention: Mention) -> bool:
-        if not self.collation.is_carried(mention) or mention.id in self.verdicts.reopened:
-            return False
-        return not any(each.is_personal for each in self.verdicts.decided(self.collation.shapes[mention.id]))
 
     def _enter(self, mention: Mention, cause: list[Decision]) -> None:
         """Places the versions of its shape that were taken. `cause` is the decision on a link that leads here."""
         if mention.id in self._entered:
             return
         self._entered.add(mention.id)
-        if self._is_carried(mention):
+        if mention.id in self._carried:
             self._place(mention, tuple(mention.spans), cause)
             return
         shape = self.collation.shapes[mention.id]
@@ -140,39 +133,49 @@ class Draft:
         """What all agree on stays in gold for as long as a link to it may still be taken."""
         self._reached.add(mention.id)
         for name, span in mention.spans.items():
-            self._due += [end for _, end in self.collation.linked(name, span, span.links)]
+            if span.links:
+                self._due += [end for _, end in self.collation.linked(name, span, span.links)]
 
     def _place(self, mention: Mention, names: Names, cause: list[Decision]) -> None:
         siblings = self._placed[mention.id]
         key = f"{mention.id}+{len(siblings)}" if siblings else mention.id
         confidence = self.verdicts.confidence(self.collation.shapes[mention.id])
-        if self._is_carried(mention):
+        if mention.id in self._carried:
             confidence = self._linked_with.get(mention.id, confidence)
-        placed = _Placed(key, mention, names, cause, self.collation.works.keys() <= set(names), confidence)
+        unanimous = self.collation.works.keys() <= set(names)
+        placed = _Placed(key, mention, names, mention.spans[names[0]], cause, unanimous, confidence)
         siblings.append(placed)
         self._by_id[key] = placed
         self._due.append(placed)
 
     def _fill(self, placed: _Placed) -> None:
+        """What is not at issue comes with the span."""
+        span = placed.span
         for point in self.collation.details[placed.mention.id]:
-            if point.type == placed.span.type:
-                self._live.add(point.key)
-                self._fill_detail(placed, point)
+            if point.type != span.type:
+                continue
+            if point.key in self.verdicts.at_issue:
+                self._fill_disputed(placed, point)
+                continue
+            for key in point.attrs:
+                if key in span.attrs:
+                    placed.attrs[key] = span.attrs[key]
+            if not span.links.keys().isdisjoint(point.roles):
+                for link in self._links_from(placed, point, self.collation.as_voted(point).voters):
+                    self._bring(link, placed.cause)
 
-    def _fill_detail(self, placed: _Placed, point: Point) -> None:
+    def _fill_disputed(self, placed: _Placed, point: Point) -> None:
         """Gives the span the values and links that were taken or, with none taken, those that all versions share."""
+        self._live.add(point.key)
         verdicts, asked = self.verdicts, self.verdicts.asked(point)
         versions, decided = verdicts.taken(point), verdicts.decided(point)
-        names = [name for version in versions for name in version] if versions else asked.voters
-        links = []
-        for name in names if point.roles else ():
-            span = placed.mention.spans[name]
-            links += [_Link(placed, role, end, name) for role, end in self.collation.linked(name, span, point.roles)]
+        names = sum(versions, ()) if versions else asked.voters
+        links = self._links_from(placed, point, names)
         if versions is None:
             self._due += [link.end for link in links]
         if not versions and asked.is_unanimous:
             return  # the only version is the very thing that is in doubt, or was rejected
-        if not versions:
+        if links and not versions:
             holders = defaultdict(set)
             for link in links:
                 holders[link.role, link.end.id].add(link.name)
@@ -186,16 +189,26 @@ class Draft:
             placed.unanimous = False
             placed.confidence = min(placed.confidence, verdicts.confidence(point))
         for link in links:
-            self._linked_with.setdefault(link.end.id, placed.confidence)
             self._bring(link, cause)
+
+    def _links_from(self, placed: _Placed, point: Point, names: Names) -> list[_Link]:
+        spans, mention_of = placed.mention.spans, self.collation.mention_of
+        return [
+            _Link(placed, role, mention_of[name, key], name)
+            for name in names
+            for role in point.roles
+            for key in spans[name].links.get(role, ())
+        ]
 
     def _bring(self, link: _Link, cause: list[Decision]) -> None:
         """Sees to it that the far end of a link is in gold, unless it was rejected or nobody has taken it yet."""
-        mention, shape = link.end, self.collation.shapes[link.end.id]
+        mention = link.end
+        self._linked_with.setdefault(mention.id, link.source.confidence)
         self._enter(mention, cause)
         self._links.append(link)
         if self._end(link):
             return
+        shape = self.collation.shapes[mention.id]
         taken, decision = self.verdicts.taken(shape) or (), self.decisions.get(shape.key)
         if decision and not any(version[0] in mention.spans for version in taken):
             return
@@ -230,8 +243,8 @@ class Draft:
         for link in self._links:
             if (end := self._end(link)) is None:
                 continue
-            role, ends = self._role(link), link.source.links.get(link.role, {})
-            if role and end.id not in ends:
+            ends = link.source.links.get(link.role, {})
+            if (ends or suspects) and end.id not in ends and (role := self._role(link)):
                 if role.single and any(sibling.id in ends for sibling in self._placed[link.end.id]):
                     continue
                 if role.reference and link.end.id in suspects and self._closes_cycle(link, end):

@@ -120,7 +120,9 @@ class Adjudication:
         if work_changed and merge:
             after = after._with_orphans_of(self.gold)
         after = after._settled_by_hand()
-        return after._unfinished() if after.open or _content(after.gold) != _content(self.gold) else after
+        if after.gold.finished and not after.open and _content(after.gold) == _content(self.gold):
+            return after
+        return after._unfinished()
 
     def adopted(self) -> "Adjudication":
         """Opens finished gold from elsewhere for editing. It has settled every dispute, and nothing is added to it."""

@@ -1,8 +1,9 @@
 """Gathers the annotators' spans into mentions: at most one span from each, all meant for the same words."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import combinations
+from operator import itemgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,7 +14,7 @@ from corpus.scheme.definition import Scheme
 from corpus.values import Range, Span, Work
 
 
-class Mention(Struct, frozen=True):
+class Mention(Struct, frozen=True, gc=False):
     # Also the id of its span in gold. It depends on no annotator's name, scheme name or sentence cut.
     id: str
     spans: dict[str, Span]  # by annotator
@@ -45,12 +46,15 @@ def find_mentions(scheme: Scheme, text: str, works: Sequence[Work]) -> list[Ment
             if one.keys().isdisjoint(other):
                 one |= other
                 groups |= dict.fromkeys(other.items(), one)
-    distinct = [group for (who, _), group in groups.items() if who == min(group)]
-    found = [{works[who].by: works[who].spans[span] for who, span in sorted(group.items())} for group in distinct]
-    found.sort(key=lambda spans: min(span.at for span in spans.values()))
-    mentions, used = [], Counter[str]()
-    for spans in found:
-        key = "g" + digest(sorted((span.id, span.at) for span in spans.values()))
+    found = []
+    for (first, _), group in groups.items():
+        if first == min(group):
+            spans = {works[who].by: works[who].spans[span] for who, span in sorted(group.items())}
+            found.append((min([span.at for span in spans.values()]), spans))
+    found.sort(key=itemgetter(0))
+    mentions, used = [], defaultdict[str, int](int)
+    for _, spans in found:
+        key = "g" + digest(sorted([(span.id, span.at) for span in spans.values()]))
         used[key] += 1
         mentions.append(Mention(key if used[key] == 1 else f"{key}-{used[key]}", spans))
     return mentions

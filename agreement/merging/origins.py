@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 from hashlib import blake2b
 
 import msgspec
@@ -9,8 +10,10 @@ from msgspec.structs import replace
 
 from corpus.ledger import Ledger, Removal
 from corpus.provenance import UNDECIDED, Origin, Source
+from corpus.scheme.attributes import Answer, Answers
 from corpus.values import Range, Remark, Span, Work
 
+NO_REMARK = Remark()
 _MERGED: tuple[Source, ...] = (*UNDECIDED, "decision", "rule")
 _MENTION_ID = re.compile("g[0-9a-f]{10}")
 _encode = msgspec.json.Encoder(order="sorted").encode
@@ -21,7 +24,8 @@ def digest(value: object) -> str:
 
 
 def span_digest(span: Span) -> str:
-    return digest((span.type, span.at, span.attrs, {role: sorted(ids) for role, ids in span.links.items() if ids}))
+    links = span.links and {role: sorted(ids) for role, ids in span.links.items() if ids}
+    return digest((span.type, span.at, span.attrs, links))
 
 
 def shape_digest(span: Span) -> str:
@@ -46,11 +50,21 @@ def values_fit(one: Span, other: Span) -> bool:
 
 
 def label_digest(work: Work, position: int) -> str:
-    return digest((work.sentences[position], remark_of(work, position).nothing))
+    return answers_digest(work.sentences[position], work.remarks.get(position, NO_REMARK).nothing)
+
+
+def answers_digest(label: Answers, nothing: bool) -> str:
+    """Of a sentence's label, and of whether it is said to have nothing to mark."""
+    return _answers_digest(nothing, *label.items())
+
+
+@lru_cache(maxsize=1024)  # a study has few different labels
+def _answers_digest(nothing: bool, *answers: tuple[str, Answer]) -> str:
+    return digest((dict(answers), nothing))
 
 
 def remark_of(work: Work, position: int) -> Remark:
-    return work.remarks.get(position) or Remark()
+    return work.remarks.get(position, NO_REMARK)
 
 
 def review_origin(work: Work) -> Origin | None:
@@ -69,9 +83,11 @@ def is_merged(span: Span) -> bool:
 
 def is_written(gold: Work, position: int) -> bool:
     """Whether this sentence's label was written by hand or imported."""
-    origin = remark_of(gold, position).origin
-    merged = origin is not None and origin.source in _MERGED and origin.digest == label_digest(gold, position)
-    return bool(gold.sentences[position]) and not merged
+    if not (label := gold.sentences[position]):
+        return False
+    remark = gold.remarks.get(position, NO_REMARK)
+    origin = remark.origin
+    return origin is None or origin.source not in _MERGED or origin.digest != answers_digest(label, remark.nothing)
 
 
 def written_answers(gold: Work) -> set[str]:

@@ -1,6 +1,6 @@
 """Lays the annotators' work on one review side by side, as points on which they agree or differ."""
 
-from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from typing import Literal
 
@@ -14,21 +14,20 @@ from agreement.merging.mentions import Mention, extent, find_mentions, without_r
 from agreement.merging.origins import digest, label_digest, shape_digest, span_digest
 from corpus import stages
 from corpus.provenance import Decision
-from corpus.scheme.attributes import Answer, Attribute, Condition, visible
-from corpus.scheme.definition import REVIEW, SENTENCE, Role, Scheme
+from corpus.scheme.attributes import Answer, Attribute, visible
+from corpus.scheme.definition import REVIEW, SENTENCE, Bundle, Scheme
 from corpus.values import Range, Review, Span, sentence_finder
 
 Kind = Literal[
     "review label", "sentence label", "only one annotator", "boundary", "type", "attribute", "link", "referent"
 ]
 Names = tuple[str, ...]
-Part = tuple[Names, Names]  # attributes and link roles that stand or fall together
 
 # These begin the keys of labels. A shape's key is its mention's id, and a detail's begins with that.
 LABELS = REVIEW_LABEL, SENTENCE_LABEL = "review ", "sentence "
 
 
-class Point(Struct, frozen=True):
+class Point(Struct, frozen=True, gc=False):
     """One of the review's labels, a sentence's label, a mention's shape (presence, type, boundary), or a detail."""
 
     key: str
@@ -53,8 +52,8 @@ class Point(Struct, frozen=True):
         return len(self.versions) == 1
 
     @property
-    def voters(self) -> list[str]:
-        return [name for version in self.versions for name in version]
+    def voters(self) -> Names:
+        return sum(self.versions, ())
 
 
 class Collation:
@@ -69,6 +68,7 @@ class Collation:
         self.sentence_of = sentence_finder(review.sentences)
         compared = [work for work in review.annotators if not work.withdrawn or work.by in judged]
         self.compared = {work.by: without_repeats(scheme, work) for work in compared}
+        self.names = tuple(self.compared)
         self.works = {name: work for name, work in self.compared.items() if not work.withdrawn}
         self.has_withdrawn = len(self.works) < len(self.compared)
         steps = {stages.step(scheme, review, work) for work in self.works.values()}
@@ -95,12 +95,15 @@ class Collation:
             return []
         given = {key for work in self.compared.values() for key in work.review}
         strays = sorted(given - {each.name for each in self.scheme.review})
-        parts = [attrs for attrs, _ in _parts(self.scheme.review)] + [(key,) for key in strays]
+        parts = [attrs for attrs, _ in self.scheme.bundles[REVIEW]] + [(key,) for key in strays]
         return [self._review_label(attrs) for attrs in parts]
 
     @cached_property
     def labels(self) -> list[Point]:
-        return [self._label(position) for position in range(len(self.review.sentences))] if self.labelled else []
+        if not self.labelled:
+            return []
+        by_sentence = zip(*[work.sentences for work in self.compared.values()], strict=True)
+        return [self._label(position, labels) for position, labels in enumerate(by_sentence)]
 
     @cached_property
     def mentions(self) -> list[Mention]:
@@ -113,19 +116,21 @@ class Collation:
 
     @cached_property
     def shapes(self) -> dict[str, Point]:
-        return {mention.id: self._shape(mention, self.compared) for mention in self.mentions}
+        return {mention.id: self._shape(mention, self.names) for mention in self.mentions}
 
     @cached_property
     def details(self) -> dict[str, list[Point]]:
-        return {mention.id: list(self._details(mention)) for mention in self.mentions}
+        return {mention.id: self._details(mention) for mention in self.mentions}
 
     @cached_property
     def points(self) -> dict[str, Point]:
         """All of them by key, in the order of adjudication: labels first, and an opinion before its parts."""
 
         def place(mention: Mention) -> tuple[int, bool]:
-            is_part = all(support.means_nothing_alone(self.scheme, span) for span in mention.spans.values())
-            return self.shapes[mention.id].sentence or 0, is_part
+            return self.shapes[mention.id].sentence or 0, mention.id in self.leaning or is_part(mention)
+
+        def is_part(mention: Mention) -> bool:
+            return all(support.means_nothing_alone(self.scheme, span) for span in mention.spans.values())
 
         found = self.review_labels + self.labels
         for mention in sorted(self.mentions, key=place):
@@ -134,29 +139,31 @@ class Collation:
 
     @cached_property
     def differences(self) -> dict[str, Point]:
-        return {key: point for key, point in self.points.items() if not point.is_unanimous}
+        return {key: point for key, point in self.points.items() if len(point.versions) > 1}
 
     @cached_property
     def leaning(self) -> set[str]:
         """The mentions that every annotator marked only to link to them, such as targets and antecedents."""
-        supported = {name: support.supported(self.scheme, work) for name, work in self.compared.items()}
-        return {
-            mention.id
-            for mention in self.mentions
-            if all(span.id in supported[name] for name, span in mention.spans.items())
-        }
+        if not self.mentions:
+            return set()
+        standing = set()
+        for name, work in self.compared.items():
+            supported = support.supported(self.scheme, work)
+            standing |= {self.mention_of[name, span.id].id for span in work.spans if span.id not in supported}
+        return self.shapes.keys() - standing
 
-    def is_carried(self, mention: Mention) -> bool:
-        """Whether it comes and goes with the links to it, and so needs no decision of its own."""
-        if mention.id not in self.leaning or len(mention.spans) == len(self.compared):
-            return False
-        return len(self.shapes[mention.id].versions) == 2  # one shape, and those who did not mark it
+    @cached_property
+    def carried(self) -> set[str]:
+        """The mentions that come and go with the links to them, and so need no decision of their own."""
+        # Those that have one shape, and an annotator who did not mark them.
+        some_marked = [each.id for each in self.mentions if len(each.spans) < len(self.names)]
+        return {key for key in some_marked if key in self.leaning and len(self.shapes[key].versions) == 2}
 
     def as_voted(self, point: Point) -> Point:
         """The point without the withdrawn annotators, unless only they answered it."""
         if not self.has_withdrawn:
             return point
-        names = [name for name in self.works if name in point.voters]
+        names = tuple([name for name in self.works if name in point.voters])
         if not names:
             return point
         if point.mention is None:
@@ -164,7 +171,7 @@ class Collation:
             return replace(point, versions=tuple(filter(None, versions)))
         if point.is_shape:
             return self._shape(point.mention, names)
-        return self._detail(point.mention, point.type, (point.attrs, point.roles), names)
+        return self._compare_details(point.mention, names, [(point.attrs, point.roles)])[0]
 
     def subject(self, point: Point) -> tuple[Range, ...]:
         """The text that the point is about: the review, the sentence, or the longest of the spans."""
@@ -222,7 +229,7 @@ class Collation:
         return replace(
             decision,
             at=self.subject(point),
-            compared=tuple(self.compared),
+            compared=self.names,
             accepted=tuple(sorted({each for name, each in digests.items() if name in names})),
             rejected=tuple(sorted({each for name, each in digests.items() if name not in names})),
         )
@@ -267,89 +274,80 @@ class Collation:
         ends = []
         for role, end in self.linked(name, span, roles):
             # A carried span is taken along with its link, so a change to its values touches the decision too.
-            ends.append(digest((role, end.spans[name].at, self.is_carried(end) and end.spans[name].attrs)))
+            ends.append(digest((role, end.spans[name].at, end.id in self.carried and end.spans[name].attrs)))
         return span.type, span.at, {key: span.attrs.get(key) for key in attrs}, sorted(ends)
 
     def _review_label(self, attrs: Names) -> Point:
-        versions = _grouped({name: tuple(map(work.review.get, attrs)) for name, work in self.compared.items()})
+        versions = _grouped(self.names, [tuple(map(work.review.get, attrs)) for work in self.compared.values()])
         return Point(REVIEW_LABEL + attrs[0], "review label", versions, None, attrs=attrs)
 
-    def _label(self, position: int) -> Point:
-        versions = _grouped({name: frozenset(work.sentences[position].items()) for name, work in self.compared.items()})
+    def _label(self, position: int, labels: Sequence[object]) -> Point:
+        versions = _grouped(self.names, labels)
         if len(versions) > 1:  # perhaps only in answers that the hierarchy hides
-            versions = _grouped({name: frozenset(self.label(name, position).items()) for name in self.compared})
+            versions = _grouped(self.names, [self.label(name, position) for name in self.names])
         start, end = self.review.sentences[position]
         return Point(f"{SENTENCE_LABEL}{start}-{end}", "sentence label", versions, position)
 
-    def _shape(self, mention: Mention, names: Collection[str]) -> Point:
-        text = self.review.text
-        spans = {name: span for name, span in mention.spans.items() if name in names}
-        alike = len({span.at for span in spans.values()}) == 1  # then there is no need to compare without spaces
-        shapes = {name: (span.type, alike or extent(text, span)) for name, span in spans.items()}
+    def _shape(self, mention: Mention, names: Names) -> Point:
+        text, spans = self.review.text, list(map(mention.spans.get, names))
+        shapes = [span and (span.type, span.at) for span in spans]
         kind: Kind = "only one annotator"
-        if len(set(shapes.values())) > 1:
-            kind = "type" if len({span.type for span in spans.values()}) > 1 else "boundary"
-        versions = _grouped({name: shapes.get(name) for name in names})
-        sentence = self.sentence_of(min(first_character(text, span) for span in mention.spans.values()))
-        return Point(mention.id, kind, versions, sentence, mention)
+        if len({*shapes} - {None}) > 1:  # perhaps only in spaces
+            shapes = [span and (span.type, extent(text, span)) for span in spans]
+            if len(marked := set(filter(None, shapes))) > 1:
+                kind = "type" if len(dict(marked)) > 1 else "boundary"
+        sentence = self.sentence_of(min([first_character(text, span) for span in mention.spans.values()]))
+        return Point(mention.id, kind, _grouped(names, shapes), sentence, mention)
 
-    def _details(self, mention: Mention) -> Iterable[Point]:
-        for span_type in dict.fromkeys(span.type for span in mention.spans.values()):
-            spans = {name: span for name, span in mention.spans.items() if span.type == span_type}
-            for part in self._parts(span_type, spans.values()):
-                yield self._detail(mention, span_type, part, spans)
+    def _details(self, mention: Mention) -> list[Point]:
+        by_type: dict[str, Names] = {}
+        for name, span in mention.spans.items():
+            by_type[span.type] = (*by_type.get(span.type, ()), name)
+        found = []
+        for span_type, names in by_type.items():
+            found += self._compare_details(mention, names, self._bundles(span_type, mention, names))
+        return found
 
-    def _detail(self, mention: Mention, span_type: str, part: Part, names: Iterable[str]) -> Point:
-        attrs, roles = part
-        links, answers = set(), {}
+    def _compare_details(self, mention: Mention, names: Names, bundles: Iterable[Bundle]) -> list[Point]:
+        """A point for each bundle of these annotators' spans, which are of one type."""
+        contents = []  # each one's values, and the mentions that it links to
+        for name in names:
+            span, ends = mention.spans[name], {}
+            for role, ids in span.links.items():
+                ends[role] = {self.mention_of[name, key].id for key in ids}
+            contents.append((span.attrs, ends))
+        differ = contents.count(contents[0]) < len(contents)
+        sentence, points = self.shapes[mention.id].sentence, []
+        for attrs, roles in bundles:
+            kind: Kind = "attribute"
+            versions: tuple[Names, ...] = (names,)
+            if differ:
+                links = [[ends.get(role) or None for role in roles] for _, ends in contents]
+                values = [list(map(given.get, attrs)) for given, _ in contents]
+                versions = _grouped(names, list(zip(values, links, strict=True)))
+                if links.count(links[0]) < len(links):
+                    kind = "link" if self.scheme.reference_roles.isdisjoint(roles) else "referent"
+            key = f"{mention.id} {span.type} {attrs[0] if attrs else '→' + roles[0]}"
+            points.append(Point(key, kind, versions, sentence, mention, span.type, attrs, roles))
+        return points
+
+    def _bundles(self, span_type: str, mention: Mention, names: Names) -> list[Bundle]:
+        """The scheme's for this type, and one for each attribute or link that imported work has besides."""
+        attrs, roles = self.scheme.members.get(span_type, (set(), set()))
+        strays: set[Bundle] = set()
         for name in names:
             span = mention.spans[name]
-            ends = frozenset([(role, end.id) for role, end in self.linked(name, span, roles)] if roles else ())
-            links.add(ends)
-            answers[name] = (ends, *map(span.attrs.get, attrs))
-        kind: Kind = "attribute"
-        if len(links) > 1:
-            kind = "link" if self.scheme.reference_roles.isdisjoint(roles) else "referent"
-        key = f"{mention.id} {span_type} {attrs[0] if attrs else '→' + roles[0]}"
-        sentence = self.shapes[mention.id].sentence
-        return Point(key, kind, _grouped(answers), sentence, mention, span_type, attrs, roles)
-
-    def _parts(self, span_type: str, spans: Collection[Span]) -> list[Part]:
-        """The scheme's parts of this type, and one for each attribute or link that imported work has besides."""
-        parts, attrs, roles = self._known_parts.get(span_type) or ([], set(), set())
-        strays: list[Part] = [((key,), ()) for span in spans for key in span.attrs if key not in attrs]
-        strays += [((), (key,)) for span in spans for key in span.links if key not in roles]
-        return parts + sorted(set(strays))
-
-    @cached_property
-    def _known_parts(self) -> dict[str, tuple[list[Part], set[str], set[str]]]:
-        """Each type's parts, with the names of its attributes and of its links."""
-        return {
-            kind.name: (
-                _parts(kind.attributes, kind.links),
-                {each.name for each in kind.attributes},
-                {each.name for each in kind.links},
-            )
-            for kind in self.scheme.spans
-        }
+            if not (attrs.issuperset(span.attrs) and roles.issuperset(span.links)):
+                strays.update(((key,), ()) for key in span.attrs.keys() - attrs)
+                strays.update(((), (key,)) for key in span.links.keys() - roles)
+        return self.scheme.bundles.get(span_type, []) + sorted(strays)
 
 
-def _parts(attributes: Iterable[Attribute], links: Iterable[Role] = ()) -> list[Part]:
-    """Attributes and links that depend on each other are decided together, or a mix could break the scheme."""
-    members: list[tuple[Condition, Names, Names]] = [(each.when, (each.name,), ()) for each in attributes]
-    members += [(each.when, (), (each.name,)) for each in links]
-    parts: list[Part] = []
-    for when, attrs, roles in members:
-        for above_attrs, above_roles in list(parts):
-            if not when.keys().isdisjoint(above_attrs):
-                parts.remove((above_attrs, above_roles))
-                attrs, roles = above_attrs + attrs, above_roles + roles
-        parts.append((attrs, roles))
-    return parts
-
-
-def _grouped(answers: Mapping[str, Hashable]) -> tuple[Names, ...]:
-    groups: dict[Hashable, Names] = {}
-    for name, answer in answers.items():
-        groups[answer] = (*groups.get(answer, ()), name)
+def _grouped(names: Names, answers: Sequence[object]) -> tuple[Names, ...]:
+    """Those who gave equal answers. `answers` are parallel to the names."""
+    if answers.count(answers[0]) == len(answers):
+        return (names,)
+    groups: dict[int, Names] = {}
+    for name, first in zip(names, map(answers.index, answers), strict=True):
+        groups[first] = (*groups.get(first, ()), name)
     return tuple(groups.values())

@@ -6,12 +6,11 @@ from agreement.alignment import Alignment
 from agreement.merging.drafts import Draft
 from agreement.merging.mentions import mention_id
 from agreement.merging.origins import (
+    NO_REMARK,
+    answers_digest,
     as_written_span,
     is_drafted,
     is_merged,
-    is_written,
-    label_digest,
-    remark_of,
     values_fit,
     vouched,
     with_review_vouched,
@@ -23,7 +22,7 @@ from corpus.problems import SpanFaults
 from corpus.provenance import Origin
 from corpus.scheme.attributes import unanswered
 from corpus.scheme.definition import Scheme
-from corpus.values import Remark, Span, Work
+from corpus.values import Span, Work
 
 
 def reconcile(gold: Work, draft: Draft, earlier: Work) -> Work:
@@ -41,8 +40,9 @@ def reconcile(gold: Work, draft: Draft, earlier: Work) -> Work:
     spans = dict(written)
     for key, span in drafted.items():
         if key not in written and span.origin:
-            was = old.get(key, span)
-            spans[key] = vouched(replace(span, note=was.note, unsure=was.unsure, pinned=was.pinned), span.origin)
+            spans[key] = vouched(span, span.origin)
+            if was := old.get(key):
+                spans[key] = replace(spans[key], note=was.note, unsure=was.unsure, pinned=was.pinned)
     # A span stays for as long as a written one links to it.
     due = list(written.values())
     while due:
@@ -59,6 +59,8 @@ def reconcile(gold: Work, draft: Draft, earlier: Work) -> Work:
 def placed(gold: Work, draft: Draft) -> dict[str, Span]:
     """The draft's spans under their ids in gold, without those that were deleted by hand."""
     ids = gold_ids(gold, draft)
+    if list(ids.values()) == list(draft.spans):
+        return draft.spans
     spans = {}
     for key, span in draft.spans.items():
         if key in ids:
@@ -76,7 +78,8 @@ def gold_ids(gold: Work, draft: Draft) -> dict[str, str]:
     there = {span.id for span in gold.spans}
     ids = {key: key for key in draft.spans if key in there or key not in draft.verdicts.ledger.removals}
     missing = [span for key, span in draft.spans.items() if key not in there]
-    strays = [span for span in gold.spans if mention_id(span.id) not in draft.collation.shapes]
+    others = [span for span in gold.spans if span.id not in draft.spans]
+    strays = [span for span in others if mention_id(span.id) not in draft.collation.shapes]
     if missing and strays:
         kept = {key for span in gold.spans if not is_merged(span) for key in (span.id, *_ends(span))}
         strays = [span for span in strays if span.id in kept]
@@ -148,17 +151,15 @@ def _with_review_labels(gold: Work, draft: Draft) -> Work:
 def _with_labels(gold: Work, draft: Draft) -> Work:
     if not draft.collation.labelled:
         return gold
-    labels, remarks = list(gold.sentences), dict(gold.remarks)
-    origins: dict[int, Origin | None] = {}
-    for position in range(len(labels)):
-        if not is_written(gold, position):
-            labels[position], origins[position] = draft.verdicts.label(position)
-            # With no sentence level there is no label to vouch for, and the remark is the adjudicator's own.
-            remark = remark_of(gold, position)
-            is_own = remark.nothing and not gold.sentences[position]
-            remarks[position] = replace(remark, nothing=is_own or draft.says_nothing(position))
-    gold = replace(gold, sentences=tuple(labels), remarks=remarks)
-    for position, origin in origins.items():
-        signed = replace(origin, digest=label_digest(gold, position)) if origin and labels[position] else None
-        remarks[position] = replace(remarks[position], origin=signed)
-    return replace(gold, remarks={position: remark for position, remark in remarks.items() if remark != Remark()})
+    labels, remarks, empty = list(gold.sentences), dict(gold.remarks), draft.empty_sentences()
+    for position, old in enumerate(gold.sentences):
+        if position in draft.verdicts.written:
+            continue
+        label, origin = draft.verdicts.label(position)
+        remark = remarks.get(position, NO_REMARK)
+        # With no sentence level there is no label to vouch for, and the remark is the adjudicator's own.
+        nothing = (remark.nothing and not old) or position in empty
+        origin = replace(origin, digest=answers_digest(label, nothing)) if origin and label else None
+        labels[position], remarks[position] = label, replace(remark, nothing=nothing, origin=origin)
+    remarks = {position: remark for position, remark in remarks.items() if remark != NO_REMARK}
+    return replace(gold, sentences=tuple(labels), remarks=remarks)

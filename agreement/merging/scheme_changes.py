@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from agreement.merging.origins import digest, label_digest, span_digest
+from agreement.merging.origins import answers_digest, digest, span_digest
 from agreement.merging.renames import Renamed, rebased, renamed_origin
 from corpus.edits import Change, DecisionChange, Label, ReviewChange
 from corpus.provenance import Decision
@@ -92,4 +92,4 @@ def _state(old: object, new: Any) -> Any:
 
 
 def _digest(label: Label) -> str:
-    return label_digest(Work("", sentences=(label.attrs,), remarks={0: label.remark}), 0)
+    return answers_digest(label.attrs, label.remark.nothing)

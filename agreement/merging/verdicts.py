@@ -22,14 +22,15 @@ class Verdicts:
             for key, decision in self.ledger.decisions.items()
             if key in collation.points and key not in self.reopened and collation.holds(collation.points[key], decision)
         }
-        self.labels: dict[int, tuple[dict[str, Answer], Origin]] = {}  # the settled ones
+        self.labels: dict[int, dict[str, Answer]] = {}  # the settled ones
         for position, point in enumerate(collation.labels):
             if versions := self.taken(point):
-                unanimous, confidence = self.asked(point).is_unanimous, self.confidence(point)
-                origin = self.origin(self.decided(point), sum(versions, ()), unanimous, confidence)
-                self.labels[position] = self.values(point, versions), origin
-        self._written = {position: label for position, label in enumerate(gold.sentences) if is_written(gold, position)}
+                self.labels[position] = self.values(point, versions)
+        self.written = {position: label for position, label in enumerate(gold.sentences) if is_written(gold, position)}
         self._reopen_labels_against_decisions()
+        # Any other point has one version, which stands.
+        self.at_issue = collation.differences.keys() | self.decisions.keys() | self.reopened
+        self._agreed = self.origin([], collation.names, True, 1)
 
     def asked(self, point: Point) -> Point:
         """The point as an adjudicator meets it: with withdrawn annotators only where a person has judged it."""
@@ -87,9 +88,9 @@ class Verdicts:
 
     def label(self, position: int) -> tuple[dict[str, Answer], Origin | None]:
         """A sentence's label for gold, which may be the values that the versions of an open dispute share."""
-        if position in self.labels:
-            return self.labels[position]
         point = self.collation.labels[position]
+        if position in self.labels:
+            return self.labels[position], self._label_origin([point])
         shared = self.values(point, None)
         return shared, self._label_origin([point]) if shared else None
 
@@ -104,6 +105,8 @@ class Verdicts:
         return self.ledger.policy == "majority"
 
     def _label_origin(self, points: list[Point]) -> Origin:
+        if len(points) == 1 and points[0].key not in self.at_issue:
+            return self._agreed
         names, decisions, unanimous = set[str](), [], True
         for point in points:
             asked, taken = self.asked(point), self.taken(point)
@@ -133,9 +136,12 @@ class Verdicts:
         scheme, position = self.collation.scheme, self.collation.shapes[mention.id].sentence
         if position is None or not scheme.evaluative or self.collation.review.gate == "gold":
             return False
-        label = self._written.get(position) or (self.labels[position][0] if position in self.labels else {})
-        own = {name: self.collation.compared[name].sentences[position] for name in mention.spans}
-        if label in own.values() or unanswered(scheme.sentence, label):
+        label, own = self.written.get(position) or self.labels.get(position, {}), {}
+        for name in mention.spans:
+            own[name] = self.collation.compared[name].sentences[position]
+            if own[name] == label:
+                return False
+        if unanswered(scheme.sentence, label):
             return False
         needs = {each.name: each.needs for each in scheme.evaluative}
         ruling = scheme.evaluative_class(label)
@@ -154,10 +160,10 @@ class Verdicts:
             mention, position = self.collation.points[key].mention, self.collation.points[key].sentence
             if not decision.is_personal or mention is None or mention.spans.keys().isdisjoint(decision.annotators):
                 continue
-            if position not in self.labels or position in self._written or not self.is_ruled_out(mention):
+            if position not in self.labels or position in self.written or not self.is_ruled_out(mention):
                 continue
-            if self.labels[position][1].source != "decision":
-                label_key = self.collation.labels[position].key
+            label_key = self.collation.labels[position].key
+            if label_key not in self.decisions or self.decisions[label_key].rule:
                 self.reopened.add(label_key)
                 self.decisions.pop(label_key, None)
                 del self.labels[position]

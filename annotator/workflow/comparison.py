@@ -75,7 +75,7 @@ def sentences(scheme: Scheme, review: Review) -> list[dict[str, Any]]:
     differences = defaultdict(list)
     for point in collation.differences.values():
         # A target that only one marked shows as a difference in the link to it.
-        is_carried = point.is_shape and point.mention and collation.is_carried(point.mention)
+        is_carried = point.key in collation.carried
         if not is_carried and not point.is_review_label:
             differences[point.sentence or 0].append(_difference(collation, point))
     works = collation.works if scheme.sentence or scheme.spans else {}

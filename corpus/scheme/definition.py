@@ -13,6 +13,7 @@ from corpus.scheme.attributes import Answer, Answers, Attribute, Condition, Part
 
 # An attribute's owner is one of these two, or a span type by its name.
 REVIEW, SENTENCE = "@review", ""
+Bundle = tuple[tuple[str, ...], tuple[str, ...]]  # the names of attributes and of links that depend on each other
 
 
 class Role(Part, frozen=True):
@@ -112,6 +113,20 @@ class Scheme(Part, frozen=True, dict=True):
         """The attributes of each owner."""
         return {REVIEW: self.review, SENTENCE: self.sentence} | {kind.name: kind.attributes for kind in self.spans}
 
+    @cached_property
+    def members(self) -> dict[str, tuple[set[str], set[str]]]:
+        """The names of each span type's attributes, and of its links."""
+        return {
+            kind.name: ({each.name for each in kind.attributes}, {each.name for each in kind.links})
+            for kind in self.spans
+        }
+
+    @cached_property
+    def bundles(self) -> dict[str, list[Bundle]]:
+        """Of the review and of each span type. A mix of two people's answers within one could break the scheme."""
+        of_spans = {kind.name: _bundled(kind.attributes, kind.links) for kind in self.spans}
+        return {REVIEW: _bundled(self.review)} | of_spans
+
     @property
     def has_labels(self) -> bool:
         """The review's labels are given in the same stage as its sentences'."""
@@ -132,6 +147,19 @@ class Scheme(Part, frozen=True, dict=True):
         """The class that a sentence label falls in, such as `opinionated`; None if it is not evaluative."""
         answers = visible(self.sentence, label)
         return next((each.name for each in self.evaluative if holds(each.when, answers)), None)
+
+
+def _bundled(attributes: Iterable[Attribute], links: Iterable[Role] = ()) -> list[Bundle]:
+    members: list[tuple[Condition, Bundle]] = [(each.when, ((each.name,), ())) for each in attributes]
+    members += [(each.when, ((), (each.name,))) for each in links]
+    bundles: list[Bundle] = []
+    for when, (attrs, roles) in members:
+        for above_attrs, above_roles in list(bundles):
+            if not when.keys().isdisjoint(above_attrs):
+                bundles.remove((above_attrs, above_roles))
+                attrs, roles = above_attrs + attrs, above_roles + roles
+        bundles.append((attrs, roles))
+    return bundles
 
 
 def from_data(data: Any) -> Scheme:
