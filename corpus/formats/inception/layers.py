@@ -74,13 +74,15 @@ def annotated(document: Layered, name: str, valued: set[str], place: str, findin
         links: dict[str, tuple[str, ...]] = {}
         for role, target in mark.links:
             links[role] = tuple(dict.fromkeys((*links.get(role, ()), ids[target])))
-        at = offsets.joined(mark.at, document.text)
-        findings.add("repaired", "empty spans, put on the next word", place, not at)
-        at = at or offsets.widened(mark.at[0][0], document.text)
+        if not (at := offsets.joined(mark.at, document.text)):
+            findings.add("repaired", "empty spans, put on the next word", place)
+            at = offsets.widened(mark.at[0][0], document.text)
         spans.append(Span(ids[mark], short(mark.layer), at, dict(mark.values), links))
     tokens: list[Range] = []
-    for start, end in sorted(document.tokens):
-        if start < end and (not tokens or tokens[-1][1] <= start):
-            tokens.append((start, end))
+    reached = 0
+    for token in sorted(document.tokens):
+        if reached <= token[0] < token[1]:
+            tokens.append(token)
+            reached = token[1]
     sentences = tuple(sorted({(start, end) for start, end in document.sentences if start < end}))
     return Review(id=name, text=document.text, tokens=tuple(tokens), sentences=sentences), Work("", spans=tuple(spans))

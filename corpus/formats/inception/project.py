@@ -11,9 +11,9 @@ from msgspec.structs import replace
 
 from corpus.errors import Refusal
 from corpus.formats import derived
-from corpus.formats.encodings import decode
+from corpus.formats.encodings import decode, start
 from corpus.formats.findings import Findings
-from corpus.formats.inception import layers, tsv
+from corpus.formats.inception import cas, cas_json, layers, tsv, xmi
 from corpus.formats.inception.layers import Layered
 from corpus.formats.options import Options, Parsed
 from corpus.formats.sources import File, in_turn
@@ -64,9 +64,15 @@ class _Export(Struct):
 
 
 def parse_xmi(files: list[File], options: Options, findings: Findings) -> Parsed:
-    from corpus.formats.inception import xmi
+    return _parse(files, _read_cas, findings)
 
-    return _parse(files, xmi.read, findings)
+
+def _read_cas(file: File, findings: Findings) -> Layered:
+    read = xmi.read if start(file).startswith("<") else cas_json.read
+    try:
+        return cas.layered(read(file, findings), file.name, findings)
+    except ValueError as error:
+        raise Refusal(f"a number in it cannot be read ({str(error)[:200]})") from None
 
 
 def parse_tsv(files: list[File], options: Options, findings: Findings) -> Parsed:
@@ -117,7 +123,9 @@ def _document(file: File, layered: Layered, valued: set[str], findings: Findings
     if manifest:
         if (entry := manifest.reviews.get(name)) and entry.sentences:
             review = replace(review, sentences=entry.sentences)
-        work = replace(work, spans=tuple([_in_pieces(span, manifest.own("pieces")) for span in work.spans]))
+        pieces = manifest.own("pieces") or ""
+        spans = [_in_pieces(span, pieces) if pieces in span.attrs else span for span in work.spans]
+        work = replace(work, spans=tuple(spans))
         review, work = documents.with_sentences(review, work, manifest.own("sentence"))
     if not place or not (place[4] or place[2] == "source"):
         return documents.shelved(file, review, work, file.folder)
@@ -127,10 +135,10 @@ def _document(file: File, layered: Layered, valued: set[str], findings: Findings
     return documents.shelved(file, review, work, file.stem, opened=by != _UNANNOTATED and place[2] != "source")
 
 
-def _in_pieces(span: Span, feature: str | None) -> Span:
+def _in_pieces(span: Span, feature: str) -> Span:
     """UIMA has no discontinuous spans, so our exports list the pieces, counted from the span's start."""
     attrs = dict(span.attrs)
-    listed = re.findall(r"(\d{1,9})-(\d{1,9})", as_text(attrs.pop(feature or "", "")))
+    listed = re.findall(r"(\d{1,9})-(\d{1,9})", as_text(attrs.pop(feature)))
     at = tuple([(span.start + int(start), span.start + int(end)) for start, end in listed])
     return replace(span, attrs=attrs, at=at if at and at[-1][1] == span.end else span.at)
 

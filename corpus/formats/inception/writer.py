@@ -1,49 +1,61 @@
 """Writes UIMA XMI with a type system, in a folder for each annotator. Links are slots of link features."""
 
 import re
-from typing import Any, BinaryIO
+from collections.abc import Sequence
+from functools import cache
+from typing import BinaryIO
 
-import cassis
 from msgspec.structs import replace
 
 from corpus.formats.findings import Findings
+from corpus.formats.inception import type_system
 from corpus.formats.inception.layers import OWNER, SENTENCE, TOKEN
+from corpus.formats.inception.type_system import ANNOTATION, FS_ARRAY, STRING, TOP, Feature, Type
+from corpus.formats.tools import offsets
 from corpus.formats.tools.manifest import Bundle, Names
 from corpus.formats.tools.vocabulary import Vocabulary
 from corpus.formats.tools.words import Words, sentences_apart
-from corpus.formats.tools.xmlfiles import legal
+from corpus.formats.tools.xmlfiles import legal, quoted
 from corpus.markup import as_seen
-from corpus.scheme.attributes import Answers
-from corpus.values import Corpus, Review, Work
+from corpus.scheme.attributes import Answer, Answers
+from corpus.values import Corpus, Range, Review, Span, Work
 
-_STRING, _ANNOTATION = "uima.cas.String", "uima.tcas.Annotation"
-# UIMA, cassis and our reader give these features a meaning of their own.
-_RESERVED = ("sofa", "begin", "end", "self", "type", "xmiID", "get", "set", "value", "next", "elements", "pos")
+# UIMA, dkpro-cassis and our reader give these features a meaning of their own.
+_RESERVED = (
+    *("sofa", "begin", "end", "self", "type", "xmiID", "get", "set", "value", "next", "elements", "pos"),
+    *("Governor", "Dependent", "referenceRelation", "get_covered_text"),
+)
+_CUSTOM = "webanno.custom."
+_OPENING = (
+    '<?xml version="1.0" encoding="UTF-8"?>\n'
+    '<xmi:XMI xmlns:xmi="http://www.omg.org/XMI" xmlns:cas="http:///uima/cas.ecore"'
+    ' xmlns:type="http:///de/tudarmstadt/ukp/dkpro/core/api/segmentation/type.ecore"'
+    ' xmlns:custom="http:///webanno/custom.ecore" xmi:version="2.0"><cas:NULL xmi:id="0"/>'
+)
+_FIRST_ID = 2  # 0 is null, and 1 is the text, which UIMA calls the sofa
 
 
 def write(corpus: Corpus, out: BinaryIO, findings: Findings) -> None:
     with Bundle(out, corpus.scheme, findings) as bundle:
-        features = Names(_feature, (*_RESERVED, "Governor", "Dependent", "referenceRelation", "get_covered_text"))
-        words = Vocabulary(bundle, corpus.scheme, features, Names(lambda value: legal(value, findings) or "_"))
+        values = Names(lambda value: legal(value, findings) or "_")
+        words = Vocabulary(bundle, corpus.scheme, Names(_feature, _RESERVED), values)
         words.types = Names(_type, ("Token", "Sentence"))
         words.preferred["own", "sentence"] = "SentenceLabel"
         for kind in corpus.scheme.spans:
             words.preferred |= {("role", role.name): f"{role.name}_links" for role in kind.links}
-        types = _Types(words)
+        layers = _Layers(words, findings)
         for review in corpus.reviews:
             stem, works = bundle.enter(review)
             shown = _as_inception_takes_it(review, findings)
             if shown.sentences != review.sentences:
                 bundle.recut(stem, review.sentences)
+            document = _Document(shown, review.sentences, layers)
             for folder, work in works.items():
                 words.learn(work)
-                # cassis fixes a type's features when it is first used, so more of them need a new type system.
-                if types.size != _size(words):
-                    types = _Types(words)
                 # INCEpTION names a document after its file, and takes each name once.
                 name = f"{stem}{OWNER}{folder}" if len(works) > 1 else stem
-                bundle.add(f"{folder}/{name}.xmi", _cas(review, shown, work, types, words, findings).to_xmi())
-        bundle.add("TypeSystem.xml", types.system.to_xml())
+                bundle.add(f"{folder}/{name}.xmi", document.xmi(work))
+        bundle.add("TypeSystem.xml", type_system.serialise(layers.types()))
 
 
 def _as_inception_takes_it(review: Review, findings: Findings) -> Review:
@@ -63,74 +75,102 @@ def _type(name: str) -> str:
     return name[0].upper() + name[1:]
 
 
-def _size(words: Vocabulary) -> int:
-    """The number of layers and features, which only grows."""
-    features = sum(map(len, words.attributes.values())) + sum(map(len, words.roles.values()))
-    return len(words.attributes) + len(words.labels) + features
+class _Layers:
+    """The layers and features that stand for the scheme, and for whatever the annotations use beyond it."""
+
+    def __init__(self, words: Vocabulary, findings: Findings) -> None:
+        self._words, self._findings = words, findings
+        self.name, self.slot, self._value = cache(words.name), cache(self._slot), cache(self._attribute)
+        self.types()  # The scheme has the first choice of names.
+
+    def types(self) -> dict[str, Type]:
+        words, name = self._words, self.name
+        types = {TOKEN: Type(ANNOTATION, {}), SENTENCE: Type(ANNOTATION, {})}
+        if words.labels:
+            labels = {name("attribute", each): Feature(STRING) for each in words.labels}
+            types[_CUSTOM + name("own", "sentence")] = Type(ANNOTATION, labels)
+        for kind, attributes in words.attributes.items():
+            strings = [*(name("attribute", each) for each in attributes), name("own", "note"), name("own", "pieces")]
+            features = dict.fromkeys(strings, Feature(STRING))
+            types[_CUSTOM + name("type", kind)] = Type(ANNOTATION, features)
+            for role in words.roles[kind]:
+                slot = _CUSTOM + self.slot(kind, role)
+                types[slot] = Type(TOP, {"role": Feature(STRING), "target": Feature(ANNOTATION)})
+                features[name("role", role)] = Feature(FS_ARRAY, slot)
+        return types
+
+    def _slot(self, kind: str, role: str) -> str:
+        return self._words.types(f"{self.name('type', kind)}{_type(self.name('role', role))}Link", (kind, role))
+
+    def values(self, attrs: Answers) -> str:
+        return "".join(map(self._value, attrs, attrs.values()))
+
+    def extras(self, span: Span) -> str:
+        """The features for what UIMA has no place for."""
+        found = f" {self.name('own', 'note')}={quoted(legal(span.note, self._findings))}" if span.note else ""
+        if len(span.at) > 1:
+            name = self.name("own", "pieces")
+            pieces = " ".join(f"{start - span.start}-{end - span.start}" for start, end in span.at)
+            found += f' {name}="{pieces}"'
+            what = f"discontinuous spans, which other tools show whole; “{name}” lists their pieces"
+            self._findings.add("note", what)
+        return found
+
+    def _attribute(self, name: str, answer: Answer) -> str:
+        return f" {self.name('attribute', name)}={quoted(self._words.value(answer))}"
 
 
-class _Types:
-    """The type system for the scheme, and for whatever the annotations so far use beyond it."""
+class _Document:
+    """A review's text, tokens and sentences, which the files of all its annotators share.
 
-    def __init__(self, words: Vocabulary) -> None:
-        self.system, self._words = cassis.TypeSystem(), words
-        self.token, self.sentence = (self.system.create_type(name, _ANNOTATION) for name in (TOKEN, SENTENCE))
-        self.size = _size(words)
-        self._declare()
+    The XML is written as text, since a tree with an element for each token is slow to build.
+    """
 
-    def layer(self, name: str, supertype: str = _ANNOTATION) -> Any:
-        name = f"webanno.custom.{name}"
-        return (
-            self.system.get_type(name) if self.system.contains_type(name) else self.system.create_type(name, supertype)
+    def __init__(self, shown: Review, labelled: Sequence[Range], layers: _Layers) -> None:
+        self._layers, self._in_utf16 = layers, offsets.in_utf16(shown.text)
+        self._labelled = self._in_utf16(labelled)
+        tokens = _segments("Token", self._in_utf16(shown.tokens), _FIRST_ID)
+        sentences = _segments("Sentence", self._in_utf16(shown.sentences), _FIRST_ID + len(shown.tokens))
+        self._segments = tokens + sentences
+        self._free_id = _FIRST_ID + len(shown.tokens) + len(shown.sentences)
+        self._members = " ".join(map(str, range(_FIRST_ID, self._free_id)))
+        self._sofa = (
+            '<cas:Sofa xmi:id="1" sofaNum="1" sofaID="_InitialView" mimeType="text/plain"'
+            f" sofaString={quoted(shown.text)}/>"
         )
 
-    def feature(self, layer: Any, name: str, kind: str = _STRING, **options: Any) -> None:
-        if layer.get_feature(name) is None:
-            self.system.create_feature(layer, name, kind, **options)
+    def xmi(self, work: Work) -> str:
+        layers = self._layers
+        marks = [  # the layer, extent and features of each
+            (layers.name("own", "sentence"), extent, layers.values(label))
+            for extent, label in zip(self._labelled, work.sentences, strict=True)
+            if label
+        ]
+        ids = {span.id: number for number, span in enumerate(work.spans, self._free_id + len(marks))}
+        first_slot = self._free_id + len(marks) + len(ids)
+        slots: list[str] = []
+        for span, extent in zip(work.spans, self._in_utf16([(s.start, s.end) for s in work.spans]), strict=True):
+            features = layers.values(span.attrs) + layers.extras(span)
+            for role, targets in span.links.items():
+                name, slot = layers.name("role", role), layers.slot(span.type, role)
+                numbers = range(first_slot + len(slots), first_slot + len(slots) + len(targets))
+                for number, target in zip(numbers, targets, strict=True):
+                    slots.append(f'<custom:{slot} xmi:id="{number}" role="{name}" target="{ids[target]}"/>')
+                features += f' {name}="{" ".join(map(str, numbers))}"'
+            marks.append((layers.name("type", span.type), extent, features))
+        elements = [
+            f'<custom:{layer} xmi:id="{number}" sofa="1" begin="{start}" end="{end}"{features}/>'
+            for number, (layer, (start, end), features) in enumerate(marks, self._free_id)
+        ]
+        members = " ".join([self._members, *map(str, range(self._free_id, first_slot))]).strip()
+        view = f'<cas:View sofa="1" members="{members}"/>'
+        return "".join([_OPENING, self._segments, *elements, *slots, self._sofa, view, "</xmi:XMI>"])
 
-    def slot(self, kind: str, role: str) -> Any:
-        names = self._words.name("type", kind), self._words.name("role", role)
-        return self.layer(f"{names[0]}{_type(names[1])}Link", "uima.cas.TOP")
 
-    def _declare(self) -> None:
-        words = self._words
-        for name in words.labels:
-            self.feature(self.layer(words.name("own", "sentence")), words.name("attribute", name))
-        for kind, attributes in words.attributes.items():
-            layer = self.layer(words.name("type", kind))
-            for name in (*(words.name("attribute", each) for each in attributes), *self.extras()):
-                self.feature(layer, name)
-            for role in words.roles[kind]:
-                slot = self.slot(kind, role)
-                self.feature(slot, "role")
-                self.feature(slot, "target", _ANNOTATION)
-                self.feature(layer, words.name("role", role), "uima.cas.FSArray", elementType=slot.name)
-
-    def extras(self) -> tuple[str, str]:
-        return self._words.name("own", "note"), self._words.name("own", "pieces")
-
-
-def _cas(review: Review, shown: Review, work: Work, types: _Types, words: Vocabulary, findings: Findings) -> Any:
-    def values(attrs: Answers) -> dict[str, str]:
-        return {words.name("attribute", name): words.value(value) for name, value in attrs.items()}
-
-    cas = cassis.Cas(types.system, sofa_string=shown.text, sofa_mime="text/plain")
-    cas.add_all([types.token(begin=start, end=end) for start, end in shown.tokens])
-    cas.add_all([types.sentence(begin=start, end=end) for start, end in shown.sentences])
-    for (start, end), label in zip(review.sentences, work.sentences, strict=True):
-        if label:
-            cas.add(types.layer(words.name("own", "sentence"))(begin=start, end=end, **values(label)))
-    made, (note, pieces) = {}, types.extras()
-    for span in work.spans:
-        features = values(span.attrs) | ({note: legal(span.note, findings)} if span.note else {})
-        if len(span.at) > 1:
-            features[pieces] = " ".join(f"{start - span.start}-{end - span.start}" for start, end in span.at)
-            findings.add("note", f"discontinuous spans, which other tools show whole; “{pieces}” lists their pieces")
-        made[span.id] = types.layer(words.name("type", span.type))(begin=span.start, end=span.end, **features)
-        cas.add(made[span.id])
-    array = types.system.get_type("uima.cas.FSArray")
-    for span in work.spans:
-        for role, targets in span.links.items():
-            name, slot = words.name("role", role), types.slot(span.type, role)
-            made[span.id].set(name, array(elements=[slot(role=name, target=made[key]) for key in targets]))
-    return cas
+def _segments(kind: str, extents: Sequence[Range], first_id: int) -> str:
+    return "".join(
+        [
+            f'<type:{kind} xmi:id="{number}" sofa="1" begin="{start}" end="{end}"/>'
+            for number, (start, end) in enumerate(extents, first_id)
+        ]
+    )

@@ -1,150 +1,118 @@
-"""Reads one UIMA CAS, in XMI or JSON, with dkpro-cassis."""
+"""Reads a UIMA CAS in XMI."""
 
-import io
-import warnings
-from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property
+from itertools import filterfalse
 from typing import Any
 
-import cassis
-from cassis.typesystem import TypeNotFoundError
 from lxml import etree
 
 from corpus.errors import Refusal
 from corpus.formats.findings import Findings
-from corpus.formats.inception.layers import NEXT, SENTENCE, TOKEN, Layered, Mark, Relation, short
+from corpus.formats.inception import type_system
+from corpus.formats.inception.cas import VIEW, Cas, Structure, layer_of
+from corpus.formats.inception.type_system import STRING, Feature, lineage
 from corpus.formats.sources import File
 from corpus.formats.tools import xmlfiles
+from corpus.formats.tools.xmlfiles import Element
 
-_ANNOTATION = "uima.tcas.Annotation"
-# Types that describe the document or the tool, and features that UIMA or DKPro set themselves.
-_BOOKKEEPING = (
-    "uima.",
-    "de.tudarmstadt.ukp.dkpro.core.api.metadata.",
-    "de.tudarmstadt.ukp.clarin.",
-    "org.dkpro.core.api.",
-)
-_OWN_FEATURES = ("sofa", "begin", "end", "referenceRelation")
-
-
-def read(file: File, findings: Findings) -> Layered:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        try:
-            cas = _load(file, findings)
-            for layer in _document_layers(cas):
-                findings.add("skipped", f"annotations of a whole document ({short(layer)})", file.name)
-            return _layered(cas)
-        except Refusal:
-            raise
-        except Exception as error:  # cassis raises errors of every kind for a file that it cannot read
-            raise Refusal(f"it cannot be read as a UIMA CAS ({type(error).__name__}: {str(error)[:200]})") from None
+_ID = "{http://www.omg.org/XMI}id"
+_SOFA, _VIEW = "{http:///uima/cas.ecore}Sofa", "{http:///uima/cas.ecore}View"
+_PRIMITIVES = ("String", "Boolean", "Byte", "Short", "Integer", "Long", "Float", "Double")
+_WORDED = {f"uima.cas.{name}{form}" for name in _PRIMITIVES for form in ("", "Array", "List")}
+_DECIMAL = ("uima.cas.Float", "uima.cas.Double")
+_NULL = "0"
+_TOKEN = "{http:///de/tudarmstadt/ukp/dkpro/core/api/segmentation/type.ecore}Token"
+_ALL_BUT_TOKENS: Any = etree.ETXPath(f"*[not(self::{_TOKEN})]")
+_TOKEN_COLUMNS: Any = [etree.ETXPath(f"{_TOKEN}/@{name}", smart_strings=False) for name in (_ID, "begin", "end")]
 
 
-def _load(file: File, findings: Findings) -> Any:
-    if file.head.lstrip().startswith(b"{"):
-        try:
-            return cassis.load_cas_from_json(io.BytesIO(file.read()))
-        except TypeNotFoundError:
-            # The file may declare only the project's own types.
-            return cassis.load_cas_from_json(io.BytesIO(file.read()), _dkpro_types())
+def read(file: File, findings: Findings) -> Cas:
     if (declared := file.above("TypeSystem.xml")) is None:
         raise Refusal("its TypeSystem.xml is not among the files")
-    types = declared.parsed(_declared_types, findings)
-    return cassis.load_cas_from_xmi(io.BytesIO(_checked(file, findings)), types)
+    types = declared.parsed(_Types, findings)
+    return _Document(xmlfiles.parse(file, findings), types).cas()
 
 
-@cache
-def _dkpro_types() -> Any:
-    return cassis.load_dkpro_core_typesystem()
+class _Types:
+    """A type system, by the tags of its elements."""
+
+    def __init__(self, file: File, findings: Findings) -> None:
+        self._declared = type_system.read(file, findings)
+        self.of = cache(self._of)
+
+    def _of(self, tag: str) -> tuple[str, str, dict[str, Feature]]:
+        """The name, layer and features of a type. `{http:///a/b.ecore}C` is the tag of `a.b.C`."""
+        name = tag.removeprefix("{http:///").replace(".ecore}", "/").replace("/", ".").removeprefix("uima.noNamespace.")
+        if name not in self._declared and not name.startswith("uima."):
+            raise Refusal(f"its type {name} is not in its TypeSystem.xml")
+        features = {}
+        for each in filter(None, map(self._declared.get, lineage(name, self._declared))):
+            for feature_name, feature in each.features.items():
+                # A string with a list of allowed values has a type of its own.
+                is_string = STRING in lineage(feature.range, self._declared)
+                features[feature_name] = Feature(STRING) if is_string else feature
+        return name, layer_of(name, self._declared), features
 
 
-def _declared_types(file: File, findings: Findings) -> Any:
-    return _type_system(_checked(file, findings))
+class _Document:
+    """Nearly all its elements are tokens. Unless something refers to one, only their extents are looked at."""
 
+    def __init__(self, root: Element, types: _Types) -> None:
+        self._root, self._types = root, types
+        self._others = {element.get(_ID): element for element in _ALL_BUT_TOKENS(root)}
+        self._structures: dict[str, Structure] = {}
 
-@lru_cache(maxsize=4)
-def _type_system(source: bytes) -> Any:
-    """Each annotator's zip has a copy, and reading one takes longer than reading a document."""
-    return cassis.load_typesystem(io.BytesIO(source))
+    def cas(self) -> Cas:
+        sofa = next((each for each in self._root.iterchildren(_SOFA) if each.get("sofaID") == VIEW), None)
+        if sofa is None:
+            raise Refusal("it holds no text: UIMA's Sofa element is absent")
+        views = [view for view in self._root.iterchildren(_VIEW) if view.get("sofa") == sofa.get(_ID)]
+        members = " ".join([view.get("members", "") for view in views]).split()
+        ids, starts, ends = (column(self._root) for column in _TOKEN_COLUMNS)
+        if not len(ids) == len(starts) == len(ends):
+            raise Refusal("one of its tokens lacks its xmi:id, its begin or its end")
+        extents = dict(zip(ids, zip(map(int, starts), map(int, ends), strict=True), strict=True))
+        tokens = list(filter(None, map(extents.get, members)))
+        others = [self.find(key) for key in filterfalse(extents.__contains__, members)]
+        return Cas(sofa.get("sofaString", ""), tokens, others, self.find)
 
+    def find(self, key: str) -> Structure:
+        if key not in self._structures:
+            self._structures[key] = self._structure(self._element(key))
+        return self._structures[key]
 
-def _checked(file: File, findings: Findings) -> bytes:
-    """The XML once our own parser has passed it, so that cassis meets no DTD and no entity."""
-    return etree.tostring(xmlfiles.parse(file, findings))
+    def _element(self, key: str) -> Element:
+        if (element := (self._others if key in self._others else self._tokens).get(key)) is None:
+            raise Refusal(f"it refers to the element with the xmi:id {key}, which is absent")
+        return element
 
+    @cached_property
+    def _tokens(self) -> dict[str | None, Element]:
+        return {element.get(_ID): element for element in self._root.iterchildren(_TOKEN)}
 
-def _document_layers(cas: Any) -> list[str]:
-    """The layer of each annotation that stands on no words. The head of a chain only points to its first link."""
-    unanchored = [each.type for each in cas.select("uima.cas.AnnotationBase") if not hasattr(each, "begin")]
-    return [
-        kind.name for kind in unanchored if not kind.name.startswith(_BOOKKEEPING) and not kind.get_feature("first")
-    ]
+    def _structure(self, element: Element) -> Structure:
+        name, layer, features = self._types.of(element.tag)
+        given = dict(element.items())
+        given.pop(_ID, None)
+        begin, end, sofa = given.pop("begin", 0), given.pop("end", None), given.pop("sofa", None)
+        found = Structure(name, layer, bool(sofa), None if end is None else (int(begin), int(end)), {}, {})
+        if len(element):
+            given |= dict.fromkeys([child.tag for child in element], "")
+        for feature_name, value in given.items():
+            if (feature := features.get(feature_name)) is None:
+                if name.startswith("uima.") or feature_name == "language":  # UIMA declares these itself
+                    continue
+                raise Refusal(f"the feature {feature_name} of {name} is not in its TypeSystem.xml")
+            items = [value] if feature.range == STRING else self._items(element, feature_name, feature)
+            if feature.range not in _WORDED:
+                found.references[feature_name] = [key for key in items if key != _NULL]
+            elif any(items):
+                found.values[feature_name] = "; ".join(items)
+        return found
 
-
-def _layered(cas: Any) -> Layered:
-    found = Layered(cas.sofa_string or "", [], [], [], [])
-    marks: dict[int, Mark] = {}
-    waiting, arcs = [], []
-
-    def mark(annotation: Any) -> Mark:
-        if id(annotation) not in marks:
-            marks[id(annotation)] = Mark(_layer(annotation.type), [(annotation.begin, annotation.end)])
-            if annotation.type.name != TOKEN:
-                waiting.append(annotation)
-        return marks[id(annotation)]
-
-    for each in cas.select(_ANNOTATION):
-        name = each.type.name
-        if name in (TOKEN, SENTENCE):
-            (found.tokens if name == TOKEN else found.sentences).append((each.begin, each.end))
-        elif name.endswith(".DocumentMetaData"):
-            found.title = each.get("documentTitle") or ""
-        elif each.type.get_feature("Governor") and each.type.get_feature("Dependent"):
-            arcs.append(each)
-        elif not name.startswith(_BOOKKEEPING):
-            mark(each)
-    for each in arcs:
-        # A dependency joins tokens, which are shown as their part-of-speech tags.
-        ends = [mark(getattr(end, "pos", None) or end) for end in (each.get("Governor"), each.get("Dependent"))]
-        found.relations.append(Relation(_layer(each.type), ends[0], ends[1], _values(each)))
-    for each in waiting:
-        marks[id(each)].values = _values(each)
-        marks[id(each)].links = [(role, mark(target)) for role, target in _links(each)]
-    found.marks = list(marks.values())
-    return found
-
-
-def _layer(kind: Any) -> str:
-    """DKPro has a subtype for each tag, which the annotation's features repeat."""
-    while kind.name.startswith("de.tudarmstadt.ukp.dkpro.") and kind.supertype.name.startswith("de.tudarmstadt."):
-        kind = kind.supertype
-    return str(kind.name)
-
-
-def _features(annotation: Any) -> Iterator[tuple[str, Any]]:
-    for feature in annotation.type.all_features:
-        if feature.name not in _OWN_FEATURES and (value := getattr(annotation, feature.name)) is not None:
-            yield feature.name, value
-
-
-def _values(annotation: Any) -> dict[str, str]:
-    values = {}
-    for name, value in _features(annotation):
-        items = getattr(value, "elements", [value]) or []
-        words = [
-            str(item).lower() if isinstance(item, bool) else str(item) for item in items if not hasattr(item, "type")
-        ]
-        if any(words):
-            values[name] = "; ".join(words)
-    return values
-
-
-def _links(annotation: Any) -> Iterator[tuple[str, Any]]:
-    """Features that point at annotations: directly, through the slots of a link feature, or along a chain."""
-    for name, value in _features(annotation):
-        for item in getattr(value, "elements", [value]) or []:
-            if hasattr(item, "begin"):
-                yield (name == NEXT and getattr(annotation, "referenceRelation", None)) or name, item
-            elif hasattr(target := getattr(item, "target", None), "begin"):
-                yield getattr(item, "role", None) or name, target
+    def _items(self, element: Element, name: str, feature: Feature) -> list[str]:
+        """An array is an attribute with spaces, or an element for each item, or a structure of its own."""
+        if feature.shared and feature.range.endswith(("Array", "List")):
+            element, name = self._element(element.get(name, _NULL)), "elements"
+        items = element.get(name, "").split() or [child.text or "" for child in element.iterchildren(name)]
+        return [str(float(item)) for item in items] if feature.range.startswith(_DECIMAL) else items

@@ -9,6 +9,7 @@ from corpus.formats.findings import Findings
 from corpus.values import Range
 
 _INSIDE_A_WORD = re.compile(r"(?<=\w)\w")
+Recount = Callable[[Iterable[Range]], list[Range]]
 
 
 class Quoted(NamedTuple):
@@ -39,8 +40,26 @@ def widened(offset: int, text: str) -> tuple[Range, ...]:
 
 def code_points(text: str) -> Callable[[int], int]:
     """Turns an offset in UTF-16 units, as Java and JavaScript count, into one in code points."""
-    wide = [match.start() + before for before, match in enumerate(re.finditer(r"[\U00010000-\U0010ffff]", text))]
-    return shifting(wide, -1)
+    return shifting([place + before for before, place in enumerate(_wide(text))], -1)
+
+
+def in_code_points(text: str) -> Recount:
+    """The same for many ranges at once."""
+    return _recount(code_points(text)) if _wide(text) else list
+
+
+def in_utf16(text: str) -> Recount:
+    """The other way."""
+    return _recount(shifting(wide, 1)) if (wide := _wide(text)) else list
+
+
+def _wide(text: str) -> list[int]:
+    """Where the characters are that take two UTF-16 units."""
+    return [] if text.isascii() else [match.start() for match in re.finditer(r"[\U00010000-\U0010ffff]", text)]
+
+
+def _recount(move: Callable[[int], int]) -> Recount:
+    return lambda ranges: [(move(start), move(end)) for start, end in ranges]
 
 
 def shifting(places: list[int], step: int) -> Callable[[int], int]:

@@ -1,5 +1,6 @@
 """Parses and writes XML. No DTD or entity is ever loaded."""
 
+import html
 import re
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +15,7 @@ if TYPE_CHECKING:
 else:
     Element = etree._Element
 
-__all__ = ["Element", "legal", "parse", "serialise"]
+__all__ = ["Element", "legal", "parse", "quoted", "serialise"]
 
 _BARE_AMPERSAND = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)")
 _ILLEGAL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -45,6 +46,11 @@ def legal(text: str, findings: Findings) -> str:
     text, count = _ILLEGAL.subn(" ", text)
     findings.add("lost", "control characters, written as spaces", count=count)
     return text
+
+
+def quoted(text: str) -> str:
+    """Legal text as an attribute's value. A parser would read a bare tab or line break there as a space."""
+    return '"' + html.escape(text).replace("\n", "&#10;").replace("\r", "&#13;").replace("\t", "&#9;") + '"'
 
 
 def serialise(root: Element, doctype: str = "") -> bytes:

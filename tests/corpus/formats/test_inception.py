@@ -173,8 +173,70 @@ def test_a_json_cas_may_leave_dkpro_types_undeclared(read):
     types = cassis.load_dkpro_core_typesystem()
     cas = cassis.Cas(types, sofa_string="Nice bed")
     cas.add(types.get_type("de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Sentence")(begin=0, end=4))
+    cas.add(types.get_type("de.tudarmstadt.ukp.dkpro.core.api.lexmorph.type.pos.POS_ADJ")(begin=0, end=4))
     cas.add(types.create_type("custom.Term")(begin=5, end=8))
     whole = json.loads(cas.to_json())
     whole["%TYPES"] = {"custom.Term": whole["%TYPES"]["custom.Term"]}
     (review,) = read({"d.json": json.dumps(whole)}).reviews
-    assert (graph(review), review.sentences) == ([("Term", "bed", {}, {})], ((0, 4),))
+    assert (graph(review), review.sentences) == ([("POS", "Nice", {}, {}), ("Term", "bed", {}, {})], ((0, 4),))
+
+
+@pytest.mark.parametrize("form", ["xmi", "json"])
+@pytest.mark.parametrize("shared", [False, True])
+def test_features_of_every_kind_slots_and_chains(read, form, shared):
+    types = cassis.TypeSystem()
+    term, slot = types.create_type("a.Term"), types.create_type("a.Slot", "uima.cas.TOP")
+    link, chain = types.create_type("a.RefLink"), types.create_type("a.RefChain", "uima.cas.AnnotationBase")
+    features = {
+        "a.Term": {"kind": "uima.cas.String", "sure": "uima.cas.Boolean", "weight": "uima.cas.Double"},
+        "a.Slot": {"role": "uima.cas.String", "target": "uima.tcas.Annotation"},
+        "a.RefLink": {"next": "a.RefLink", "referenceRelation": "uima.cas.String"},
+        "a.RefChain": {"first": "a.RefLink"},
+    }
+    for kind, ranges in features.items():
+        for name, range_ in ranges.items():
+            types.create_feature(kind, name, range_)
+    types.create_feature(term, "tags", "uima.cas.StringArray", multipleReferencesAllowed=shared)
+    types.create_feature(term, "args", "uima.cas.FSArray", elementType="a.Slot", multipleReferencesAllowed=shared)
+    strings, array = types.get_type("uima.cas.StringArray"), types.get_type("uima.cas.FSArray")
+    cas = cassis.Cas(types, sofa_string="We 😍 our bed")
+    bed, our = term(begin=9, end=12, sure=False), link(begin=5, end=8)
+    slots = array(elements=[slot(role="what", target=bed), slot(target=bed)])
+    like = term(begin=3, end=4, kind="a b", weight=0.5, tags=strings(elements=["x y", "z"]), args=slots)
+    we = link(begin=0, end=2, next=our, referenceRelation="coref")
+    cas.add_all([bed, our, like, we, chain(first=we)])
+    other = cas.create_view("translation")
+    other.sofa_string = "Bett"
+    other.add(term(begin=0, end=4))
+    files = {"d.xmi": cas.to_xmi(), "TypeSystem.xml": types.to_xml()} if form == "xmi" else {"d.json": cas.to_json()}
+    found = read(files)
+    assert graph(found.reviews[0]) == [
+        ("RefLink", "We", {}, {"coref": ["our"]}),
+        ("Term", "😍", {"kind": "a b", "weight": "0.5", "tags": "x y; z"}, {"what": ["bed"], "args": ["bed"]}),
+        ("RefLink", "our", {}, {}),
+        ("Term", "bed", {"sure": "false"}, {}),
+    ]
+    assert not found.told
+
+
+@pytest.mark.parametrize(
+    ("form", "sound", "damaged", "cause"),
+    [
+        ("xmi", "a:Term", "a:Other", "its type a.Other is not in its TypeSystem.xml"),
+        ("xmi", "kind=", "sort=", "the feature sort of a.Term is not in its TypeSystem.xml"),
+        ("xmi", 'members="2"', 'members="2 9"', "the element with the xmi:id 9, which is absent"),
+        ("xmi", 'end="3"', 'end="three"', "a number in it cannot be read"),
+        ("xmi", "_InitialView", "other", "it holds no text"),
+        ("xmi", "<xmi:XMI", '<!DOCTYPE x [<!ENTITY e "x">]><xmi:XMI', "uses XML entities"),
+        ("json", '"%MEMBERS": [2', '"%MEMBERS": [9', "with the %ID 9, which is absent"),
+        ("json", '"end": 3', '"end": "three"', "cannot be read as a UIMA CAS"),
+    ],
+)
+def test_a_damaged_cas_is_refused_with_the_cause(read, form, sound, damaged, cause):
+    types = cassis.TypeSystem()
+    types.create_feature(term := types.create_type("a.Term"), "kind", "uima.cas.String")
+    cas = cassis.Cas(types, sofa_string="Bed")
+    cas.add(term(begin=0, end=3, kind="x"))
+    content = (cas.to_xmi() if form == "xmi" else cas.to_json()).replace(sound, damaged)
+    with pytest.raises(Refusal, match=cause):
+        read({f"d.{form}": content, "TypeSystem.xml": types.to_xml()})

@@ -121,6 +121,22 @@ def test_inception_can_import_every_document_and_the_sentences_come_back():
     assert comparable(through(corpus, "xmi")) == comparable(corpus)
 
 
+def test_an_independent_reader_of_xmi_finds_the_same_words_values_and_links():
+    text = '😍 <3 & "tea"\tis\r\n😋uperb\x0b!'
+    tea = Span("t", "target", ((8, 11),), {"made up": "a<'b\n"})
+    superb = Span("o", "opinionexpression", ((17, 23),), GOOD, {"target": ("t",)}, note='"so"\n&')
+    review = complete(Review(id="r", text=text, annotations=(Work("gold", "gold", spans=(tea, superb)),)))
+    archive = zipfile.ZipFile(io.BytesIO(written(Corpus(default_scheme(), [review]), "xmi")))
+    types = cassis.load_typesystem(io.BytesIO(archive.read("TypeSystem.xml")))
+    cas = cassis.load_cas_from_xmi(io.BytesIO(archive.read("gold/r.xmi")), types)
+    assert cas.sofa_string == text.replace("\x0b", " ")
+    assert [token.get_covered_text() for token in cas.select(TOKEN)][-4:] == ["is", "😋", "uperb", "!"]
+    (opinion,) = cas.select("webanno.custom.Opinionexpression")
+    (slot,) = opinion.target_links.elements
+    assert (opinion.get_covered_text(), opinion.polarity, opinion.note) == ("😋uperb", "positive", superb.note)
+    assert (slot.role, slot.target.get_covered_text(), slot.target.made_up) == ("target_links", "tea", "a<'b\n")
+
+
 def test_xmi_in_the_layout_of_version_0_1_still_comes_back(read):
     corpus = Corpus(default_scheme(), [gold("Superb tea", "tea", id="r.txt")])
     archive = zipfile.ZipFile(io.BytesIO(written(corpus, "xmi")))
