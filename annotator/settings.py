@@ -92,6 +92,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "annotator.operations.middleware.request_log",
     "annotator.operations.middleware.Compression",
+    "annotator.editor.assets.joined_scripts",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "annotator.operations.middleware.content_security_policy",
     "annotator.operations.repeats.RepeatMiddleware",
@@ -150,6 +151,7 @@ TIME_ZONE = "UTC"
 
 # The address changes with the files, so browsers may keep them for good and modules can import each other by name.
 _assets = sorted(path for path in (FRONTEND / "static").rglob("*") if path.is_file())
+_assets.append(Path(__file__).with_name("editor") / "assets.py")  # which joins some of them
 STATIC_URL = (
     f"{_public.path}/static/{hashlib.sha256(b''.join(path.read_bytes() for path in _assets)).hexdigest()[:10]}/"
 )

@@ -1,22 +1,19 @@
 """The editor's page. It carries its first set, so that the text shows without a further request."""
 
 from collections.abc import Mapping, Sequence
-from functools import cache
 from typing import Any
 
 import msgspec
-from django.conf import settings
 from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.templatetags.static import static
 from django.utils.cache import add_never_cache_headers
 from django.utils.html import format_html_join
 from django.utils.safestring import SafeString
 
 from annotator.accounts.models import Member, Role
-from annotator.editor import own_reviews
+from annotator.editor import assets, own_reviews
 from annotator.editor.api import parsed
 from annotator.editor.outboxes import outbox_of
 from annotator.editor.payloads import AnnotationSet, OwnFilters, Start
@@ -50,13 +47,15 @@ def editor_page(
         name=member.name,
         leads=member.leads,
     )
+    inline, policy = assets.inline()
     data = {
         "start": msgspec.to_builtins(start),
         "set": opened,
         "first_sentences": _first_sentences(opened),
-        "preloads": _preloads(static("")),
+        "inline": inline,
     }
     response = render(request, template, {**data, **(context or {})})
+    response["Content-Security-Policy"] = policy
     add_never_cache_headers(response)
     return response
 
@@ -115,18 +114,4 @@ def _first_sentences(opened: AnnotationSet) -> SafeString:
             )
             for position, each in enumerate(opened.sentences[:FIRST_SENTENCES])
         ],
-    )
-
-
-@cache
-def _preloads(root: str) -> SafeString:
-    """Names every module at once, since the browser would otherwise find them one level of imports at a time."""
-    folder = settings.FRONTEND / "static"
-    modules = [
-        path for path in sorted(folder.glob("editor/**/*.js")) if path.stem not in ("types", "payloads", "leftovers")
-    ]
-    return format_html_join(
-        "\n",
-        '<link rel="modulepreload" href="{}{}">',
-        [(root, path.relative_to(folder).as_posix()) for path in modules],
     )

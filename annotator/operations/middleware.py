@@ -19,7 +19,8 @@ POLICY = (
 def content_security_policy(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = respond(request)
-        response.headers.setdefault("Content-Security-Policy", POLICY)
+        own = response.get("Content-Security-Policy")  # what a page allows besides
+        response["Content-Security-Policy"] = f"{POLICY}; {own}" if own else POLICY
         return response
 
     return middleware

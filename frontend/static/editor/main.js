@@ -6,7 +6,7 @@ import { toStart } from "./actions/moving.js";
 import { byId, el } from "./dom.js";
 import { Editor } from "./editor.js";
 import { commandTable } from "./input/commands.js";
-import { listenToKeys } from "./input/keys.js";
+import { canWait, listenToKeys, release } from "./input/keys.js";
 import { listenToPointer } from "./input/pointer.js";
 import { Scheme } from "./model/scheme.js";
 import { watchForLeftovers } from "./saving/watch.js";
@@ -14,6 +14,8 @@ import { drawBars } from "./view/bars.js";
 import { drawCards } from "./view/cards.js";
 import { drawNotices } from "./view/notices.js";
 
+// The text that came with the page is painted first.
+if (!document.hidden) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
 const start = JSON.parse(byId("start").textContent ?? "");
 const levels = new Scheme(start.scheme, start.rule).hasLevels ? await importLevels() : undefined;
 export const editor = new Editor(start);
@@ -44,6 +46,7 @@ listenToPointer(editor);
 offerGuide(editor);
 outbox.flush();
 watchForLeftovers(byId("notices"), editor.start.outbox);
+queueMicrotask(useEarlyKeys); // once the set is drawn
 
 addEventListener("hashchange", () => toStart(editor));
 for (const name of ["online", "focus"]) addEventListener(name, () => editor.reload());
@@ -59,6 +62,14 @@ for (const name of ["input", "change", "focusout"]) {
     editor.update("draw");
   };
   document.addEventListener(name, track, { capture: true });
+}
+
+/** The plain text showed no cursor, so keys were meant for its beginning, and for the editor without a plug-in's own. */
+function useEarlyKeys() {
+  /** @type {KeyboardEvent[]} */
+  const pressed = Reflect.get(window, "takeEarlyKeys")();
+  const keys = pressed.filter((key) => canWait(editor, key));
+  release(editor, keys, editor.cursor.row === 0 && !editor.start.plugins.length);
 }
 
 /** Turns what is being typed into an edit, since the page may not come back. */

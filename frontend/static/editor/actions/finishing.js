@@ -1,8 +1,7 @@
 // Finishing a review and going on to the next. That is drawn ahead, but shown only as the server has it by then.
 
 import { byId, el } from "../dom.js";
-import { TYPED } from "../input/keyboard.js";
-import { keyNames } from "../input/keys.js";
+import { canWait, release } from "../input/keys.js";
 
 /** @import {AnnotationSet} from "../types.js" */
 /** @import * as Payload from "../payloads.js" */
@@ -101,9 +100,7 @@ export class Finishing {
     /** @type {KeyboardEvent[]} */
     const keys = [];
     const hold = (/** @type {KeyboardEvent} */ event) => {
-      const typed = /** @type {Element} */ (event.target).closest(`dialog, select, ${TYPED}`);
-      if (typed || event.ctrlKey || event.metaKey || event.repeat || ["Enter", "Tab"].includes(event.key)) return;
-      if (!keyNames(event).some((name) => editor.commands.some((each) => each.keys.includes(name)))) return;
+      if (!canWait(editor, event)) return;
       event.preventDefault();
       keys.push(event);
     };
@@ -129,11 +126,7 @@ export class Finishing {
     const { id } = editor.set;
     if (location.pathname !== `${this.urls.pages}${id}/`)
       history.pushState({ set: id }, "", `${this.urls.pages}${id}/`);
-    if (opened !== true && keys.length) editor.sayAlso("The keys that you pressed meanwhile were not used.");
-    for (const key of opened === true ? keys : []) {
-      await undefined; // each key finds the one before it drawn
-      editor.sheet.element.dispatchEvent(new KeyboardEvent("keydown", key));
-    }
+    await release(editor, keys, opened === true);
     this.unread = false;
   }
 

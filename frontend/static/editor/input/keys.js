@@ -19,6 +19,28 @@ export function keyNames(event) {
   return [held + shift + typed, held + typed, ...(place && !altGr ? [held + shift + place] : [])];
 }
 
+/**
+ * Whether a key that the editor cannot take yet is worth keeping until it can.
+ * @param {Editor} editor @param {KeyboardEvent} event
+ */
+export function canWait(editor, event) {
+  const typed = /** @type {Element} */ (event.target).closest(`dialog, select, ${TYPED}`);
+  if (typed || event.ctrlKey || event.metaKey || event.repeat || ["Enter", "Tab"].includes(event.key)) return false;
+  return keyNames(event).some((name) => editor.commands.some((each) => each.keys.includes(name)));
+}
+
+/**
+ * Uses keys that have waited, or else says that they were not used.
+ * @param {Editor} editor @param {KeyboardEvent[]} keys @param {boolean} apt Whether they would act where they were meant.
+ */
+export async function release(editor, keys, apt) {
+  if (!apt && keys.length) editor.sayAlso("The keys that you pressed meanwhile were not used.");
+  for (const key of apt ? keys : []) {
+    await undefined; // each key finds the one before it drawn
+    editor.sheet.element.dispatchEvent(new KeyboardEvent("keydown", key));
+  }
+}
+
 /** @param {Editor} editor */
 export function listenToKeys(editor) {
   document.addEventListener("keydown", (event) => {
