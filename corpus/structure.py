@@ -18,10 +18,11 @@ MAX_PER_REVIEW = 100  # annotators that a round can ask for
 MAX_NAME_LENGTH = 200  # of an id, an annotator, a round, a span type or a link
 
 
-def complete(review: Review, cut: bool = True) -> Review:
+def complete(review: Review, cut: bool = True, tokens: bool = True) -> Review:
     """Checks a review from outside and fills in its tokens, sentences and empty labels. Every reader ends with this.
 
-    Without `cut`, sentences wait until the language is settled, unless the review refers to them.
+    Without `cut`, sentences wait until the language is settled, unless the review refers to them. Without
+    `tokens`, they are left to the project that the review is for.
     """
     size = len(review.text)
     if not review.text.strip():
@@ -46,7 +47,8 @@ def complete(review: Review, cut: bool = True) -> Review:
     annotations = tuple([_complete_work(work, sentences, size) for work in review.annotations])
     if len({(work.kind, work.by) for work in annotations}) < len(annotations):
         raise Refusal("it has two annotation sets by the same annotator, or two gold sets")
-    return replace(review, tokens=review.tokens or tokenize(review.text), sentences=sentences, annotations=annotations)
+    own = review.tokens or (tokenize(review.text) if tokens else ())
+    return replace(review, tokens=own, sentences=sentences, annotations=annotations)
 
 
 def sentences_of(review: Review) -> tuple[Range, ...]:

@@ -56,6 +56,8 @@ class Span(Value, frozen=True):
         return self.at[0][0] == self.at[0][1]
 
     def words(self, text: str) -> str:
+        if len(self.at) == 1:
+            return text[self.at[0][0] : self.at[0][1]]
         return " … ".join([text[start:end] for start, end in self.at])
 
     def quoted(self, text: str) -> str:

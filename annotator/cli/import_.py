@@ -43,7 +43,7 @@ def run(arguments: argparse.Namespace) -> None:
     try:
         with progress.shown("Importing") as tell:
             done = import_reviews(
-                receipt, read.corpus, read.format, ownership, read.findings, lambda n: tell(n, read.count)
+                receipt, read.for_import, read.format, ownership, read.findings, lambda n: tell(n, read.count)
             )
     except BaseException:
         if new:

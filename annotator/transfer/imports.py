@@ -81,7 +81,7 @@ def preview(project: Project, reading: Reading, kept: IO[bytes], progress: Progr
             yield review
 
     scheme = staging.scheme_after(project, reading.scheme)
-    reviews = keeping(found.summary.counting(scheme, reading, reading.findings))
+    reviews = keeping(found.summary.counting(scheme, reading.for_import.reviews, reading.findings))
     try:
         staging.rehearse(project, _identified(project, reviews, reading.format, reading.findings), outcome)
     except Refusal as refusal:

@@ -53,7 +53,7 @@ def _preview(run: Run, paths: list[Path], options: dict[str, Any]) -> dict[str, 
 def import_upload(run: Run, upload: int, options: dict[str, Any], ownership: dict[str, Any]) -> dict[str, Any]:
     run.progress(0, 0, READING)
     with uploads.unpacked(run.project, upload) as paths, closing(_read(run, paths, options)) as read:
-        return _import(run, read.corpus, read.format, read.count, ownership, read.findings)
+        return _import(run, read.for_import, read.format, read.count, ownership, read.findings)
 
 
 @job_task

@@ -138,9 +138,9 @@ def _preview(member: Member, job: Job) -> dict[str, Any]:
 def _counts(summary: Summary) -> dict[str, Any]:
     sets = sorted(summary.sets.values(), key=lambda each: (each.kind, each.by))
     spans, links = sum(each.spans for each in sets), sum(each.links for each in sets)
-    tiles = {"review": summary.reviews, "sentence": summary.sentences, "token": summary.tokens}
+    tiles = {"review": summary.reviews, "sentence": summary.sentences}
     overall, implicit = sum(each.review_labels for each in sets), sum(each.implicit for each in sets)
-    marked = {"review label": overall, "span": spans, "implicit span": implicit, "link": links}
+    marked = {"token": summary.tokens, "review label": overall, "span": spans, "implicit span": implicit, "link": links}
     return {"sets": sets, "tiles": tiles | {noun: number for noun, number in marked.items() if number}}
 
 

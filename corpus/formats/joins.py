@@ -14,11 +14,13 @@ from corpus.structure import complete
 from corpus.values import Range, Review, Span, Work
 
 
-def completed(drafts: Iterable[tuple[str, Review]], findings: Findings, language: str = "") -> Iterator[Review]:
+def completed(
+    drafts: Iterable[tuple[str, Review]], findings: Findings, language: str = "", tokens: bool = True
+) -> Iterator[Review]:
     """Checks each review, gives it a language and cuts it. All errors are raised together, at the end."""
     for place, draft in with_languages(drafts, language):
         try:
-            review = complete(draft)
+            review = complete(draft, tokens=tokens)
         except Refusal as refusal:
             findings.add("error", str(refusal), place)
         else:

@@ -35,9 +35,17 @@ class Reading:
     def corpus(self) -> Corpus:
         return Corpus(self.scheme, self, self.guidelines)
 
+    @property
+    def for_import(self) -> Corpus:
+        """With only the tokens that the files give. A project cuts the others when it needs them."""
+        return Corpus(self.scheme, self._reviews(tokens=False), self.guidelines)
+
     def __iter__(self) -> Iterator[Review]:
+        return self._reviews(tokens=True)
+
+    def _reviews(self, tokens: bool) -> Iterator[Review]:
         empty = True
-        for review in joins.completed(self._drafts(), self.findings, self._language):
+        for review in joins.completed(self._drafts(), self.findings, self._language, tokens):
             empty = False
             yield review
         if empty and self.format != "corpus":

@@ -33,7 +33,7 @@ class SetSummary(Struct):
 class Summary(Struct):
     reviews: int = 0
     sentences: int = 0
-    tokens: int = 0
+    tokens: int = 0  # an import counts only those that its files give
     sets: dict[str, SetSummary] = {}  # by name
     languages: dict[str, int] = {}  # the number of reviews in each
 
@@ -64,7 +64,9 @@ class Summary(Struct):
             yield review
 
     def __str__(self) -> str:
-        parts = [counted(self.reviews, "review"), counted(self.sentences, "sentence"), counted(self.tokens, "token")]
+        parts = [counted(self.reviews, "review"), counted(self.sentences, "sentence")]
+        if self.tokens:
+            parts.append(counted(self.tokens, "token"))
         sets = [f"; {name}: {each}" for name, each in sorted(self.sets.items())]
         return ", ".join(parts) + "".join(sets)
 

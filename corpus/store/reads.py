@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import UTC
-from typing import Any, get_args
+from itertools import compress, repeat
+from typing import Any, NamedTuple, get_args
 
 import msgspec
 from django.db.models import QuerySet
@@ -18,21 +19,33 @@ from corpus.stages import Step
 from corpus.status import status
 from corpus.store import scheme_history
 from corpus.store.snapshots import Snapshot
-from corpus.store.sql import marks, query
+from corpus.store.sql import Columns, marks, query
 from corpus.store.stored import CHUNK, Stored
+from corpus.store.tokens import settle, unpacked
 from corpus.values import Comment, Corpus, Range, Remark, Review, Span, Stage, Work
 
 DELETED = "This review has been deleted."
 NO_SET = 0  # as `only_set`: the review without anyone's work
 _STAGES = get_args(Stage)
 
-_tokens = msgspec.msgpack.Decoder(tuple[Range, ...]).decode
-_ranges = msgspec.json.Decoder(tuple[Range, ...]).decode
-_answers = msgspec.json.Decoder(dict[str, Answer]).decode
 _label = msgspec.json.Decoder(Label).decode
-_remark = msgspec.json.Decoder(Remark).decode
-_origin = msgspec.json.Decoder(Origin).decode
 _decisions = msgspec.json.Decoder(dict[str, Decision]).decode
+_SENTENCES = Columns({"review_id": int, "start": int, "id": int, '"end"': int, "opened": bool, "second_pass": bool})
+_LABELS = Columns({"set_id": int, "sentence_id": int, "attrs": dict[str, Answer], "remark": Remark | None})
+_LINKS = Columns({"l.id": int, "source_id": int, "role": str, "target_id": int})
+_SPANS = Columns(
+    {"s.id": int, "set_id": int, '"key"': str, "type": str, "at": tuple[Range, ...], "attrs": dict[str, Answer]}
+    | {"note": str, "unsure": bool, "pinned": bool, "origin": Origin | None, "score IS NOT NULL": bool}
+)
+
+
+class _Sentences(NamedTuple):
+    """Those of one review, in order."""
+
+    ids: tuple[int, ...] = ()
+    extents: tuple[Range, ...] = ()
+    opened: tuple[int, ...] = ()
+    second_pass: tuple[int, ...] = ()
 
 
 def corpus(project: models.Project, reviews: QuerySet[models.Review] | None = None) -> Corpus:
@@ -98,66 +111,83 @@ def read(ids: Sequence[int], only_set: int | None, tokens: bool, checks: bool = 
     among = marks(ids)
     reviews = query(
         f"""SELECT id, revision, "key", topic, meta, round, training, excluded, gate, gate_open, opened_early, text,
-        language, wanted, status, scheme_version, {"tokens" if tokens else "NULL"} FROM corpus_review
-        JOIN corpus_reviewtext ON review_id = id WHERE id IN {among} ORDER BY id""",
+        language, wanted, status, scheme_version, length(tokens) > 0, {"tokens" if tokens else "NULL"}
+        FROM corpus_review JOIN corpus_reviewtext ON review_id = id WHERE id IN {among} ORDER BY id""",
         ids,
     )
-    sentences = _grouped(
-        f"""SELECT review_id, id, start, "end", opened, second_pass FROM corpus_sentence WHERE review_id IN {among}
-        ORDER BY review_id, start, id""",
-        ids,
-    )
-    positions = {row[1]: position for rows in sentences.values() for position, row in enumerate(rows)}
+    sentences = _sentences(ids)
+    positions = {pk: position for each in sentences.values() for position, pk in enumerate(each.ids)}
     if only_set is None:
         kinds = "" if checks else "AND a.kind <> 'check'"
         works = _works(f"a.review_id IN {among} {kinds}", ids, sentences, positions)
-        comments = _grouped(
-            f'SELECT review_id, "by", text, at, sentence_id FROM corpus_comment WHERE review_id IN {among} ORDER BY id',
-            ids,
-        )
+        comments = _comments(ids, positions)
     else:
-        works, comments = _works("a.id = %s", [only_set], sentences, positions), defaultdict(list)
+        works, comments = _works("a.id = %s", [only_set], sentences, positions), {}
     found = []
     for pk, revision, key, topic, meta, round_, training, excluded, gate, gate_open, early, *rest in reviews:
-        text, language, wanted, state, version, packed = rest
-        rows = sentences[pk]
+        text, language, wanted, state, version, has_tokens, packed = rest
+        own, sets = sentences[pk], works[pk]
         review = Review(
             id=key,
             topic=topic,
             language=language,
             text=text,
             meta=msgspec.json.decode(meta),
-            tokens=_tokens(packed) if tokens else (),
-            sentences=tuple([row[2:4] for row in rows]),
-            annotations=tuple([work for _, work in works[pk].values()]),
+            tokens=unpacked(packed) if packed else (),
+            sentences=own.extents,
+            annotations=tuple([work for _, work in sets.values()]),
             round=round_,
             training=training,
             excluded=excluded,
             gate=gate or None,
-            opened=tuple([position for position, row in enumerate(rows) if row[4]]) if gate_open else None,
+            opened=own.opened if gate_open else None,
             opened_early=early,
             wanted=wanted,
-            second_pass=tuple([position for position, row in enumerate(rows) if row[5]]),
-            comments=tuple(
-                Comment(by, words, at.replace(tzinfo=at.tzinfo or UTC).isoformat(), positions.get(sentence))
-                for _, by, words, at, sentence in comments[pk]
-            ),
+            second_pass=own.second_pass,
+            comments=tuple(comments.get(pk, ())),
         )
-        steps = tuple([step for step, _ in works[pk].values()])
-        sentence_ids = tuple([row[1] for row in rows])
-        found.append(Stored(pk, revision, review, sentence_ids, tuple(works[pk]), steps, state, version))
+        steps = tuple([step for step, _ in sets.values()])
+        found.append(Stored(pk, revision, review, own.ids, tuple(sets), steps, state, version, bool(has_tokens)))
+    return _with_tokens(found) if tokens else found
+
+
+def _with_tokens(reviews: list[Stored]) -> list[Stored]:
+    new = settle(reviews)
+    return [
+        replace(each, review=replace(each.review, tokens=unpacked(new[each.pk])), has_tokens=True)
+        if each.pk in new
+        else each
+        for each in reviews
+    ]
+
+
+def _sentences(review_ids: Sequence[int]) -> dict[int, _Sentences]:
+    owners, *columns = _SENTENCES.read(f"corpus_sentence WHERE review_id IN {marks(review_ids)}", review_ids)
+    rows = defaultdict(list)
+    for review_id, row in zip(owners, zip(*columns, strict=True), strict=True):
+        rows[review_id].append(row)
+    found: dict[int, _Sentences] = defaultdict(_Sentences)
+    for review_id, own in rows.items():
+        starts, ids, ends, opened, second_pass = zip(*sorted(own), strict=True)
+        marked = [tuple(compress(range(len(ids)), flags)) for flags in (opened, second_pass)]
+        found[review_id] = _Sentences(ids, tuple(zip(starts, ends, strict=True)), *marked)
     return found
 
 
-def _grouped(sql: str, parameters: Sequence[int]) -> dict[int, list[tuple[Any, ...]]]:
-    groups = defaultdict(list)
-    for row in query(sql, parameters):
-        groups[row[0]].append(row)
-    return groups
+def _comments(review_ids: Sequence[int], positions: dict[int, int]) -> dict[int, list[Comment]]:
+    found = defaultdict(list)
+    for review_id, by, text, at, sentence in query(
+        f"""SELECT review_id, "by", text, at, sentence_id FROM corpus_comment
+        WHERE review_id IN {marks(review_ids)} ORDER BY id""",
+        review_ids,
+    ):
+        when = at.replace(tzinfo=at.tzinfo or UTC).isoformat()
+        found[review_id].append(Comment(by, text, when, positions.get(sentence)))
+    return found
 
 
 def _works(
-    where: str, parameters: Sequence[int], sentences: dict[int, list[tuple[Any, ...]]], positions: dict[int, int]
+    where: str, parameters: Sequence[int], sentences: dict[int, _Sentences], positions: dict[int, int]
 ) -> dict[int, dict[int, tuple[Step, Work]]]:
     works: dict[int, dict[int, tuple[Step, Work]]] = defaultdict(dict)
     sets = query(
@@ -168,43 +198,44 @@ def _works(
     )
     if not sets:
         return works
-    labels = _grouped(
-        f"""SELECT set_id, sentence_id, attrs, remark FROM corpus_annotationset a
-        JOIN corpus_sentencelabel ON set_id = a.id WHERE {where}""",
-        parameters,
+    answers: dict[int, list[dict[str, Answer]]] = {row[0]: [{}] * len(sentences[row[1]].ids) for row in sets}
+    remarks: dict[int, dict[int, Remark]] = defaultdict(dict)
+    labels = _LABELS.read(
+        f"corpus_annotationset a JOIN corpus_sentencelabel ON set_id = a.id WHERE {where}", parameters
     )
+    for pk, sentence, attrs, remark in zip(*labels, strict=True):
+        # With no lock, a set or a sentence may have come since the earlier queries.
+        if pk in answers and (position := positions.get(sentence)) is not None:
+            answers[pk][position] = attrs
+            if remark:
+                remarks[pk][position] = remark
     spans = _spans(where, parameters)
     for pk, review_id, by, kind, step, decisions, withdrawn, waived, waiting, reopened, aside, whole, *finished in sets:
-        answers: list[dict[str, Answer]] = [{}] * len(sentences[review_id])
-        remarks = {}
-        for _, sentence, attrs, remark in labels[pk]:
-            if (position := positions.get(sentence)) is not None:
-                answers[position] = _answers(attrs)
-                if remark:
-                    remarks[position] = _remark(remark)
-        done = tuple([stage for stage, is_done in zip(_STAGES, finished, strict=True) if is_done])
-        content = tuple(answers), tuple(spans[pk]), remarks, _decisions(decisions)
+        done = tuple(compress(_STAGES, finished))
+        content = tuple(answers[pk]), tuple(spans[pk]), remarks[pk], _decisions(decisions)
         work = Work(by, kind, done, *content, withdrawn, waived, waiting, reopened or None, aside=aside)
         works[review_id][pk] = step, with_review_label(work, _label(whole)) if whole else work
     return works
 
 
 def _spans(where: str, parameters: Sequence[int]) -> dict[int, list[Span]]:
+    """By set, in the order in which they were made."""
+    joined = "corpus_annotationset a JOIN corpus_span s ON set_id = a.id"
+    ids, sets, keys, types, extents, attrs, *remarks, scored = _SPANS.read(f"{joined} WHERE {where}", parameters)
+    found: dict[int, list[Span]] = defaultdict(list)
+    if not ids:
+        return found
+    scores: dict[int, Any] = {}
+    if any(scored):
+        scores.update(query(f"SELECT s.id, score FROM {joined} WHERE {where}", parameters))
+    key_of = dict(zip(ids, keys, strict=True))
     links: dict[int, dict[str, tuple[str, ...]]] = defaultdict(dict)
-    for source, role, target in query(
-        f"""SELECT s.id, l.role, t."key" FROM corpus_annotationset a JOIN corpus_span s ON s.set_id = a.id
-        JOIN corpus_link l ON l.source_id = s.id JOIN corpus_span t ON t.id = l.target_id
-        WHERE {where} ORDER BY l.id""",
-        parameters,
-    ):
-        links[source][role] = (*links[source].get(role, ()), target)
-    spans = defaultdict(list)
-    for pk, set_id, key, kind, at, attrs, note, unsure, pinned, origin, score in query(
-        f"""SELECT s.id, set_id, s."key", s.type, s.at, attrs, note, unsure, pinned, origin, score
-        FROM corpus_annotationset a JOIN corpus_span s ON set_id = a.id WHERE {where} ORDER BY s.id""",
-        parameters,
-    ):
-        source = _origin(origin) if origin else None
-        span = Span(key, kind, _ranges(at), _answers(attrs), links[pk], note, unsure, pinned, source, score)
-        spans[set_id].append(span)
-    return spans
+    columns = _LINKS.read(f"{joined} JOIN corpus_link l ON source_id = s.id WHERE {where}", parameters)
+    for _, source, role, target in sorted(zip(*columns, strict=True)):
+        own = links[source]
+        own[role] = own.get(role, ()) + (key_of.get(target, ""),)  # noqa: RUF005 (quicker)
+    linked = map(links.get, ids, repeat({}))
+    spans = map(Span, keys, types, extents, attrs, linked, *remarks, map(scores.get, ids))
+    for _, set_id, span in sorted(zip(ids, sets, spans, strict=True)):
+        found[set_id].append(span)
+    return found

@@ -14,9 +14,11 @@ present and may write, so a job reports its progress and learns that it was canc
 import weakref
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Self, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 from corpus.store.sql import query
 
@@ -26,6 +28,26 @@ _BEGIN = {
     "sqlite": ["PRAGMA query_only = ON", "BEGIN DEFERRED"],
     "postgresql": ["SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY"],
 }
+_present: ContextVar[BaseDatabaseWrapper] = ContextVar("present")  # the connection that a snapshot stands in for
+
+
+@contextmanager
+def present() -> Iterator[None]:
+    """Queries in the block see the present and may write, even while a snapshot is being read."""
+    with _through(_present.get(connections[DEFAULT_DB_ALIAS])):
+        yield
+
+
+@contextmanager
+def _through(connection: BaseDatabaseWrapper) -> Iterator[None]:
+    before = connections[DEFAULT_DB_ALIAS]
+    mark = _present.set(_present.get(before))
+    connections[DEFAULT_DB_ALIAS] = connection
+    try:
+        yield
+    finally:
+        connections[DEFAULT_DB_ALIAS] = before
+        _present.reset(mark)
 
 
 class Snapshot:
@@ -55,12 +77,8 @@ class Snapshot:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """All queries in the block read the snapshot, and none may write. Do not yield from it: use `stream`."""
-        present = connections[DEFAULT_DB_ALIAS]
-        connections[DEFAULT_DB_ALIAS] = self._connection
-        try:
+        with _through(self._connection):
             yield
-        finally:
-            connections[DEFAULT_DB_ALIAS] = present
 
     def stream(self, items: Iterable[T]) -> Iterator[T]:
         """Draws each item of a lazy iterable from the snapshot, and then ends it."""

@@ -1,8 +1,9 @@
 """Plain SQL for the paths where building model instances would cost more than the work itself."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from itertools import chain, islice
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import msgspec
@@ -12,7 +13,13 @@ from django.utils import timezone
 
 from corpus.errors import Refusal
 
-_PARAMETERS = 5000  # in one statement; SQLite allows 32,766
+Table = dict[str, Sequence[Any]]  # many rows, as the values of each column
+
+NUL = "Text cannot hold the NUL character."  # PostgreSQL cannot store it, and what SQLite holds must be able to move
+# In one statement. SQLite compiles a statement once for each size, and PostgreSQL is a round trip away.
+_ROWS = {"sqlite": 100, "postgresql": 1000}
+_LITERALS = {None: "NULL", False: "FALSE"}
+_encoder = msgspec.json.Encoder()
 _Model = TypeVar("_Model", bound=Model)
 
 
@@ -35,24 +42,81 @@ def marks(values: Sequence[object]) -> str:
     return f"({', '.join(['%s'] * len(values))})"
 
 
+class Columns:
+    """Reads each column of many rows as one JSON array, which takes a third of the time that fetching the rows does.
+
+    A column's type is `int`, `str` or `bool`, or else what a JSON column holds. Floats would lose digits.
+    """
+
+    def __init__(self, types: Mapping[str, Any]) -> None:
+        self._decoders = [msgspec.json.Decoder(list[kind], strict=kind is not bool) for kind in types.values()]
+        sqlite = [
+            f"json_group_array({name})"
+            if kind in (int, str, bool)
+            else f"'[' || group_concat(coalesce({name}, 'null')) || ']'"
+            for name, kind in types.items()
+        ]
+        postgresql = [f"json_agg({name})::text" for name in types]
+        self._select = {"sqlite": ", ".join(sqlite), "postgresql": ", ".join(postgresql)}
+
+    def read(self, source: str, parameters: Sequence[Any]) -> list[list[Any]]:
+        """`source` is all that follows FROM. The rows come in no particular order, but in the same in each column."""
+        (arrays,) = query(f"SELECT {self._select[connection.vendor]} FROM {source}", parameters)
+        return [decoder.decode(array or "[]") for decoder, array in zip(self._decoders, arrays, strict=True)]
+
+
 def insert(model: type[Model], columns: str, rows: Iterable[Sequence[Any]]) -> list[int]:
-    """Inserts rows, whose values follow the space-separated `columns`, and returns their primary keys in order."""
-    names, rows = [f'"{name}"' for name in columns.split()], iter(rows)
-    head, key = f"INSERT INTO {model._meta.db_table} ({', '.join(names)}) VALUES ", model._meta.pk.column
-    keys: list[int] = []
-    while chunk := list(islice(rows, _PARAMETERS // len(names))):
-        sql = f"{head}{', '.join([marks(names)] * len(chunk))} RETURNING {key}"
-        # Keys rise in the order of the rows, but neither database promises to return them so.
-        keys += sorted([row[0] for row in query(sql, list(chain.from_iterable(chunk)))])
+    return insert_table(model, table_of(columns, list(rows)))
+
+
+def table_of(columns: str, rows: Sequence[Sequence[Any]]) -> Table:
+    """Of rows whose values follow the space-separated `columns`."""
+    return {name: list(map(itemgetter(position), rows)) for position, name in enumerate(columns.split())}
+
+
+def insert_table(model: type[Model], table: Table) -> list[int]:
+    """Returns a key for each row, in order: its primary key, if the database chose that."""
+    if not any(table.values()):
+        return []
+    # Binding None or False takes as long as storing the rest of a row, and many columns hold nothing else.
+    places = [_literal(values) or "%s" for values in table.values()]
+    bound = [values for values, place in zip(table.values(), places, strict=True) if place == "%s"]
+    names, row = ", ".join([f'"{name}"' for name in table]), f"({', '.join(places)})"
+    rows, keys = zip(*bound, strict=True), list[int]()
+    with connection.cursor() as cursor:
+        vendor = cursor.db.vendor
+        while chunk := list(islice(rows, _ROWS[vendor])):
+            sql = f"INSERT INTO {model._meta.db_table} ({names}) VALUES {', '.join([row] * len(chunk))}"
+            parameters = list(chain.from_iterable(chunk))
+            if vendor == "sqlite":
+                cursor.execute(sql, parameters)
+                keys += range(cursor.lastrowid - len(chunk) + 1, cursor.lastrowid + 1)
+            else:
+                cursor.execute(f"{sql} RETURNING {model._meta.pk.column}", parameters)
+                keys += sorted([key for (key,) in cursor.fetchall()])  # they rise, but need not come back so
     return keys
+
+
+def _literal(values: Sequence[Any]) -> str:
+    first = values[0]
+    return _LITERALS[first] if (first is None or first is False) and values.count(first) == len(values) else ""
 
 
 def json(value: object) -> str:
     """A value as the parameter for a JSON column."""
-    text = msgspec.json.encode(value).decode()
-    if "\\u0000" in text and "\\u0000" in text.replace("\\\\", ""):
-        raise Refusal("Text cannot hold the NUL character.")
-    return text
+    return _without_nul(_encoder.encode(value).decode())
+
+
+def json_each(values: Sequence[object]) -> list[str | None]:
+    """The same for many. None is SQL's NULL."""
+    lines = _without_nul(_encoder.encode_lines(values).decode()).split("\n")[:-1]
+    return [None if line == "null" else line for line in lines]
+
+
+def _without_nul(encoded: str) -> str:
+    if "\\u0000" in encoded and "\\u0000" in encoded.replace("\\\\", ""):
+        raise Refusal(NUL)
+    return encoded
 
 
 def moment(when: datetime | None = None) -> Any:

@@ -20,7 +20,7 @@ from corpus.scheme.definition import Scheme, default_scheme
 from corpus.scheme.renames import Renaming
 from corpus.scheme.templates import template_behind
 from corpus.status import Status, status
-from corpus.store import inserts, metadata, reads, scheme_history, writes
+from corpus.store import inserts, metadata, reads, scheme_history, tokens, writes
 from corpus.store.locks import project_lock
 from corpus.store.sql import marks, query
 from corpus.store.stored import CHUNK, Stored
@@ -103,7 +103,8 @@ def import_corpus(
             new, additions = _sort(project, batch, outcome)
             if not outcome.findings.errors:
                 writes.follow_scheme([stored.pk for stored, _ in additions])
-                joining += _stage(hidden, scheme, new, additions)
+                tokens.settle(stored for stored, _ in additions)
+                joining += _stage(hidden, scheme, inserts.review_tables(scheme, new), additions)
             done += len(batch)
             if progress:
                 progress(done)
@@ -219,10 +220,10 @@ def _content(work: Work) -> object:
 
 @transaction.atomic
 def _stage(
-    hidden: models.Project, scheme: Scheme, new: list[Review], additions: list[tuple[Stored, list[Work]]]
+    hidden: models.Project, scheme: Scheme, new: inserts.ReviewTables, additions: list[tuple[Stored, list[Work]]]
 ) -> list[_Joining]:
     _hold(hidden)
-    inserts.insert_reviews(hidden.pk, scheme, new)
+    inserts.insert_reviews(hidden.pk, new)
     stand_ins = models.Review.objects.bulk_create(models.Review(project=hidden, key=s.review.id) for s, _ in additions)
     sets, joining = [], []
     for stand_in, (stored, works) in zip(stand_ins, additions, strict=True):

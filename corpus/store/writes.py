@@ -17,7 +17,7 @@ from corpus.edits import Change, DecisionChange, LabelChange, ReviewChange, Span
 from corpus.errors import Conflict
 from corpus.scheme.changes import SchemeChange
 from corpus.scheme.definition import Scheme
-from corpus.store import inserts, reads, scheme_history
+from corpus.store import inserts, reads, scheme_history, tokens
 from corpus.store.sql import insert, json, marks, moment, query
 from corpus.store.stored import CHUNK, Stored
 from corpus.values import Remark, Review, Stage, Work
@@ -159,6 +159,8 @@ def write(
     """The part of `put` for one set, which is all that an annotator's save needs. Returns the changes that it made."""
     old = stored.work(set_id)
     changes = edits.difference(old, new, stored.sentence_ids)
+    if changes:
+        tokens.settle([stored])
     _write_changes(stored, set_id, changes)
     now = moment()
     step = stages.step(scheme, stored.review, new)
@@ -204,6 +206,8 @@ def _write_sets(
             write(scheme, moved, pk, new, by, action, batch)
         elif stages.step(scheme, review, new) != step:
             _update("corpus_annotationset", {"step": stages.step(scheme, review, new)}, [pk])
+    if any(work.spans or work.review or any(work.sentences) for work in works.values()):
+        tokens.settle([stored])
     return [inserts.NewSet(stored.pk, review, stored.sentence_ids, work) for work in works.values()]
 
 

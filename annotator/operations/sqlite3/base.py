@@ -5,6 +5,7 @@ SQLite's own waits grow to 100 ms, and so miss the gaps between an import's batc
 
 import sqlite3
 import time
+from functools import lru_cache
 from typing import Any
 
 from django.db.backends.sqlite3 import base
@@ -25,6 +26,19 @@ class Cursor(base.SQLiteCursorWrapper):
                 if not is_locked or self.connection.in_transaction or time.monotonic() > deadline:
                     raise
                 time.sleep(0.001)
+
+    def convert_query(self, query: str, *, param_names: Any = None) -> str:
+        return (
+            _with_question_marks(query)
+            if param_names is None
+            else super().convert_query(query, param_names=param_names)
+        )
+
+
+@lru_cache(maxsize=128)
+def _with_question_marks(query: str) -> str:
+    """A bulk insert repeats one long statement."""
+    return base.FORMAT_QMARK_REGEX.sub("?", query).replace("%%", "%")
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
