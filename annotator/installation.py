@@ -15,6 +15,18 @@ from corpus.errors import Refusal
 def set_up() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "annotator.settings"
     django.setup()
+    _spare_rest_framework()
+
+
+def _spare_rest_framework() -> None:
+    """It would import these merely because they are installed, which takes 0.1 s and 10 MB. We need none through it."""
+    hidden = {"django.contrib.postgres", "pygments", "requests", "yaml"} - set(sys.modules)
+    sys.modules.update(dict.fromkeys(hidden))  # type: ignore[arg-type]
+    try:
+        import rest_framework.compat  # noqa: F401
+    finally:
+        for name in hidden:
+            del sys.modules[name]
 
 
 def connect() -> None:

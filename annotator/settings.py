@@ -64,7 +64,6 @@ INSTALLED_APPS = [
     "django.contrib.sessions",
     "django.contrib.staticfiles",
     "django_htmx",
-    "rest_framework",
     "drf_spectacular",
     "drf_spectacular_sidecar",
     "corpus",
@@ -174,11 +173,12 @@ REST_FRAMEWORK = {
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["annotator.web.rest.JSONRenderer"],
     "DEFAULT_PAGINATION_CLASS": "annotator.web.rest.Pagination",
-    "DEFAULT_SCHEMA_CLASS": "annotator.web.openapi.Described",
-    "EXCEPTION_HANDLER": "annotator.web.refusals.api_exception_handler",
+    "DEFAULT_SCHEMA_CLASS": "annotator.web.rest.Undescribed",
+    "EXCEPTION_HANDLER": "annotator.web.rest.api_exception_handler",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {
+    "DEFAULT_GENERATOR_CLASS": "annotator.web.openapi.Generator",
     "TITLE": "Opinionate",
     "VERSION": "1",
     "SWAGGER_UI_DIST": "SIDECAR",

@@ -8,16 +8,11 @@ from annotator.accounts.models import Member, Role
 from annotator.assignment.open_rounds import IDLE_MINUTES, MAX_CHECKS, MAX_IDLE_MINUTES, MAX_QUOTA, Terms
 from annotator.assignment.rounds import SOURCES, Round
 from annotator.suggestions import predictors
+from annotator.web.wording import GATE_TITLES
 from corpus.errors import Refusal
 from corpus.models import Project
 from corpus.store import metadata
 from corpus.structure import MAX_NAME_LENGTH, MAX_PER_REVIEW
-
-GATES = {
-    "agreed": "all annotators called evaluative (as in Toprak et al.)",
-    "gold": "an adjudicator settled as evaluative",
-    "own": "each annotator called evaluative (one pass, no waiting)",
-}
 
 
 def chosen_ids(given: QueryDict, name: str) -> list[int]:
@@ -69,7 +64,7 @@ class RoundForm(PickingForm):
     share = forms.IntegerField(min_value=0, max_value=100, required=False, initial=100, label="On this share (%)")
     training = forms.BooleanField(required=False)
     source = forms.ChoiceField(choices=SOURCES, required=False, label="Take from")
-    gate = forms.ChoiceField(choices=GATES, required=False, label="Expressions are marked in the sentences that")
+    gate = forms.ChoiceField(choices=GATE_TITLES, required=False, label="Expressions are marked in the sentences that")
 
     def __init__(self, project: Project, *args: Any, **kwargs: Any) -> None:
         super().__init__(project, *args, **kwargs)

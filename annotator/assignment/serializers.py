@@ -2,10 +2,10 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotator.assignment.forms import GATES
 from annotator.assignment.open_rounds import IDLE_MINUTES, MAX_CHECKS, MAX_IDLE_MINUTES, MAX_QUOTA, STOCK
 from annotator.assignment.rounds import SOURCES
 from annotator.web.jobs import JobSerializer
+from annotator.web.wording import GATE_TITLES
 from annotator.workflow.models import OpenRound
 from corpus.models import AnnotationSet
 from corpus.structure import MAX_NAME_LENGTH, MAX_PER_REVIEW
@@ -53,7 +53,7 @@ class NewRoundSerializer(PickingSerializer):
     share = serializers.IntegerField(
         min_value=0, max_value=100, default=100, help_text="The percentage that gets `per_review`; the rest get one."
     )
-    gate = serializers.ChoiceField(list(GATES), default="agreed")
+    gate = serializers.ChoiceField(list(GATE_TITLES), default="agreed")
     training = serializers.BooleanField(default=False, help_text="Everyone gets every review.")
     source = serializers.ChoiceField(list(SOURCES.items()), default="new")  # type: ignore[assignment]
 

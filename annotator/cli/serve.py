@@ -5,15 +5,16 @@ import ipaddress
 import os
 import socket
 import sys
+import threading
 import time
 from collections.abc import Callable
 from functools import partial
+from multiprocessing.connection import Connection
+from typing import Any
 
 from annotator import installation
 from annotator.operations import supervisor
 from corpus.errors import Refusal
-
-THREADS = 8  # in each web process
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,25 +30,33 @@ def run(arguments: argparse.Namespace) -> None:
     address, port = _free_address(arguments.host, arguments.port)
     if arguments.processes is not None and not 1 <= arguments.processes <= 64:
         raise Refusal("--processes must be between 1 and 64.")
+    gc.disable()  # nearly all that is made while loading stays
     installation.prepare()
     from django.conf import settings
-    from django.db import connections
 
     from annotator.accounts.invitations import first_link
-
-    gc.collect()  # what migrating left behind, so that the site can take its place
-    gc.disable()  # nearly all that is made while loading stays
-    _load_site()
-    link = first_link()
-    connections.close_all()
-    gc.enable()
+    from annotator.web import named_views
 
     processes = arguments.processes or (min(max(os.cpu_count() or 2, 2), 4) if settings.REDIS_URL else 1)
-    duties: dict[str, Callable[[], None]] = {"web server": partial(_answer, address, port, processes)}
-    duties["housekeeper"] = _keep_house
-    if not settings.REDIS_URL:
-        duties["job runner"] = _run_jobs
-    supervisor.supervise(duties, partial(_announce, address, port, link, not arguments.no_browser))
+    if processes > 1:
+        named_views.load_all()  # once for all of them
+    link = first_link()
+
+    with supervisor.Supervisor() as children:
+        web_server = partial(_answer, address, port, processes, children.bell)
+        children.start("web server", web_server)
+        gc.enable()
+        _announce(address, port, link, not arguments.no_browser)
+        was_rung = children.wait(1)
+        from annotator.operations.housekeeping import Housekeeper
+
+        housekeeper = Housekeeper(lambda path: children.start(f"process for {path}", partial(_work, path)))
+        while True:
+            children.start("web server", web_server)
+            if was_rung:
+                housekeeper.expect_jobs()
+            housekeeper.do_chores()
+            was_rung = children.wait(1)
 
 
 def _free_address(host: str, port: int) -> tuple[str, int]:
@@ -62,14 +71,6 @@ def _free_address(host: str, port: int) -> tuple[str, int]:
         if getattr(error, "errno", None) == errno.EADDRINUSE:
             raise Refusal(f"Port {port} is in use, perhaps by another Opinionate. Choose one with --port.") from None
         raise Refusal(f"Cannot listen on {host}, port {port}: {error}") from None
-
-
-def _load_site() -> None:
-    from django.urls import reverse
-
-    import annotator.wsgi  # noqa: F401
-
-    reverse("accounts:sign_in")  # imports every view
 
 
 def _announce(address: str, port: int, link: str | None, browse: bool) -> None:
@@ -89,7 +90,6 @@ def _announce(address: str, port: int, link: str | None, browse: bool) -> None:
     print("\n".join(lines), file=sys.stderr, flush=True)
     # Without a display, the browser found would be one that takes over the terminal.
     if browse and (sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY", "BROWSER"} & set(os.environ)):
-        import threading
         import webbrowser
 
         threading.Thread(target=webbrowser.open, args=[f"{origin}{link}" if link else home], daemon=True).start()
@@ -104,51 +104,50 @@ def _wait_for_server(host: str, port: int) -> None:
     raise Refusal("The web server did not start. The lines above say why.")
 
 
-def _answer(address: str, port: int, processes: int) -> None:
-    from granian import Granian
-    from granian.constants import Interfaces
-    from granian.log import LogLevels
-    from granian.server.mp import WorkerProcess
+def _answer(address: str, port: int, processes: int, bell: Connection) -> None:
+    gc.disable()
+    from annotator.operations import web_server
 
-    # Granian has no option for this. Forked, its processes start at once and share the loaded site's memory.
-    WorkerProcess._spawn_method = supervisor.START_METHOD
-    Granian(
-        "annotator.wsgi:application",
-        address=address,
-        port=port,
-        interface=Interfaces.WSGI,
-        workers=processes,
-        blocking_threads=THREADS,
-        blocking_threads_idle_timeout=600,
-        respawn_failed_workers=True,
-        workers_kill_timeout=supervisor.STOP_SECONDS - 1,
-        log_level=LogLevels.error,
-        log_dictconfig={"handlers": {}, "loggers": {}},
-    ).serve(target_loader=partial(_application, address), wrap_loader=False)
+    web_server.run(address, port, processes, partial(_site, address, bell))
 
 
-def _application(address: str) -> Callable[..., object]:
+def _site(address: str, bell: Connection) -> Callable[..., object]:
+    installation.set_up()
     from django.conf import settings
 
-    from annotator.wsgi import application
+    from annotator import wsgi
+    from annotator.web import named_views
 
     supervisor.end_with_parent()
     # Off loopback, we cannot know by which names others reach this machine.
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, address if ipaddress.ip_address(address).is_loopback else "*"]
+    rung = 0.0
+
+    def application(environ: dict[str, Any], start_response: Any) -> object:
+        """As soon as somebody signs in or comes back, has everything made ready that they may ask for next."""
+        nonlocal rung
+        if time.monotonic() > rung + 1 and _is_at_work(environ, settings.SESSION_COOKIE_NAME):
+            if not rung:
+                threading.Thread(target=named_views.load_all, daemon=True).start()
+            rung = time.monotonic()
+            bell.send_bytes(b"!")
+        return wsgi.application(environ, start_response)
+
+    gc.freeze()
+    gc.enable()
     return application
 
 
-def _run_jobs() -> None:
+def _is_at_work(environ: dict[str, Any], cookie: str) -> bool:
+    has_key = "HTTP_AUTHORIZATION" in environ or cookie in environ.get("HTTP_COOKIE", "")
+    return has_key or environ["REQUEST_METHOD"] == "POST"
+
+
+def _work(path: str) -> None:
     installation.set_up()
-    from corpus.jobs import runner
+    from django.utils.module_loading import import_string
 
-    installation.tune_for_jobs()
-    runner.run_until_idle()
-
-
-def _keep_house() -> None:
-    installation.set_up()
     from annotator.operations import housekeeping
 
     installation.tune_for_jobs()
-    housekeeping.run()
+    housekeeping.attempt(import_string(path))

@@ -1,11 +1,12 @@
 from django.urls import path
 
-from annotator.deletions import api, pages
+from annotator.web.named_views import views_in
 
+view = views_in("annotator.deletions")
 app_name = "deletions"
 urlpatterns = [
-    path("p/<slug>/reviews/deletions/", pages.propose, name="propose"),
-    path("p/<slug>/reviews/deletions/<int:pk>/", pages.deletion, name="deletion"),
-    path("api/projects/<slug>/deletions/", api.DeletionsView.as_view(), name="api_deletions"),
-    path("api/projects/<slug>/deletions/<int:pk>/", api.DeletionView.as_view(), name="api_deletion"),
+    path("p/<slug>/reviews/deletions/", view("pages.propose"), name="propose"),
+    path("p/<slug>/reviews/deletions/<int:pk>/", view("pages.deletion"), name="deletion"),
+    path("api/projects/<slug>/deletions/", view("api.DeletionsView"), name="api_deletions"),
+    path("api/projects/<slug>/deletions/<int:pk>/", view("api.DeletionView"), name="api_deletion"),
 ]

@@ -22,7 +22,6 @@ from django.db.models.functions import Cast
 
 from corpus.errors import Refusal
 from corpus.store.snapshots import Snapshot
-from corpus.store.sql import query
 
 FORMAT = 1
 KEPT = {"daily": 7, "upgrade": 3, "replaced": 3}  # automatic copies of each kind
@@ -88,8 +87,7 @@ def keep_copy(kind: str) -> Path:
 
 
 def keep_daily_copy() -> None:
-    recent = any(time.time() - copy.stat().st_mtime < DAY for copy in _copies("daily"))
-    if not recent and query("SELECT 1 FROM corpus_review LIMIT 1"):
+    if not any(time.time() - copy.stat().st_mtime < DAY for copy in _copies("daily")):
         keep_copy("daily")
 
 

@@ -10,9 +10,9 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
 
-from annotator.operations.parsers import NUL
 from corpus.jobs import outages
 
+NUL = "Text cannot hold the NUL character."
 log = logging.getLogger(__name__)
 
 

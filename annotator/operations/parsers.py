@@ -7,8 +7,9 @@ import msgspec
 from rest_framework import parsers
 from rest_framework.exceptions import ParseError
 
+from annotator.operations.failures import NUL
+
 MAX_DEPTH = 32
-NUL = "Text cannot hold the NUL character."
 
 
 class JSONParser(parsers.JSONParser):

@@ -3,7 +3,9 @@
 import sys
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
+from django.apps import apps
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
@@ -12,25 +14,51 @@ from django.db.migrations.recorder import MigrationRecorder
 from annotator.operations import backups
 from annotator.operations.backups import Step
 from corpus.models import Project
-from corpus.store import writes
 from corpus.store.sql import query
 
 _LOCK = 0x6F70696E  # any number that is ours among PostgreSQL's advisory locks
 
 
 def upgrade() -> None:
-    if not _is_current():
+    if set(applied()) != _written():
         with changing_tables():
-            if not _is_current():  # unless another process came first
-                back_up_sqlite()
-                migrate()
+            # Another process may have come first.
+            if not (done := set(applied())):
+                _create_tables()
+            elif done != _written():
+                _catch_up(done)
     fill_statuses()
+
+
+def _written() -> set[Step]:
+    """All migrations, by the names of their files. Loading them would slow every start."""
+    folders = {app.label: Path(app.path, "migrations") for app in apps.get_app_configs()}
+    return {(label, file.stem) for label, folder in folders.items() for file in folder.glob("[0-9]*.py")}
+
+
+def _create_tables() -> None:
+    """An empty database has no history to go through. No migration may make rows that a new installation needs."""
+    recorder = MigrationRecorder(connection)
+    recorder.ensure_schema()
+    with connection.schema_editor(atomic=False) as editor:
+        for model in apps.get_models():
+            editor.create_model(model)
+    recorder.migration_qs.bulk_create(recorder.Migration(app=app, name=name) for app, name in sorted(_written()))
+
+
+def _catch_up(done: set[Step]) -> None:
+    backups.refuse_newer(MigrationLoader(None), done, "The database")
+    back_up_sqlite()
+    migrate()
 
 
 def fill_statuses() -> None:
     """A migration leaves a status empty to have it worked out here, where the tables are those that the code knows."""
     for project in Project.objects.filter(staging=""):
-        writes.restate(project.scheme, list(project.reviews.filter(status="").values_list("pk", flat=True)))
+        if ids := list(project.reviews.filter(status="").values_list("pk", flat=True)):
+            from corpus.store import writes
+
+            writes.restate(project.scheme, ids)
 
 
 def back_up_sqlite() -> None:
@@ -70,11 +98,3 @@ def changing_tables() -> Iterator[None]:
         if connection.vendor == "postgresql":
             query("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
         yield
-
-
-def _is_current() -> bool:
-    if not applied():
-        return False
-    executor = MigrationExecutor(connection)
-    backups.refuse_newer(executor.loader, executor.loader.applied_migrations, "The database")
-    return not executor.migration_plan(executor.loader.graph.leaf_nodes())

@@ -5,8 +5,6 @@ from urllib.parse import urlsplit
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_required
-from django.contrib.auth.forms import AuthenticationForm
-from django.contrib.auth.views import LoginView
 from django.core.paginator import Paginator
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
@@ -14,22 +12,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from annotator.accounts import authentication, invitations, members, ownership, throttle
+from annotator.accounts import authentication, invitations, members, ownership
 from annotator.accounts.models import Member, Role, User
-from annotator.people.forms import InvitationForm, PasswordForm, SignInForm, TokenForm
+from annotator.people.forms import InvitationForm, PasswordForm, TokenForm
 from annotator.web.access import project_page, signed_in
 from corpus.errors import Refusal
 
 LOCAL_HOSTS = ("127.0.0.1", "localhost", "::1")
 SECRET = "secret"  # the session key that carries a new link or token to the one page that shows it
-
-
-class SignInView(LoginView):
-    template_name = "accounts/sign_in.html"
-    form_class = SignInForm
-
-    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
-        return throttle.remember_browser(self.request, super().form_valid(form))
 
 
 @never_cache

@@ -17,9 +17,9 @@ DESCRIPTION = (
 
 @cache
 def openapi() -> dict[str, Any]:
-    from drf_spectacular.generators import SchemaGenerator
+    from annotator.web.openapi import Generator
 
-    schema: dict[str, Any] = SchemaGenerator().get_schema(public=True)
+    schema: dict[str, Any] = Generator().get_schema(public=True)
     schema["info"]["description"] = DESCRIPTION
     return schema
 

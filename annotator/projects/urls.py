@@ -1,21 +1,22 @@
 from django.urls import path
 
-from annotator.projects import api, api_docs, details_page, review_api, review_pages, views
+from annotator.web.named_views import views_in
 
+view = views_in("annotator.projects")
 app_name = "projects"
 urlpatterns = [
-    path("", views.home, name="home"),
-    path("sample/", views.open_sample, name="sample"),
-    path("p/<slug>/settings/", views.settings, name="settings"),
-    path("p/<slug>/settings/delete/", views.delete, name="delete"),
-    path("p/<slug>/reviews/", review_pages.reviews, name="reviews"),
-    path("p/<slug>/reviews/<int:pk>/", review_pages.review, name="review"),
-    path("p/<slug>/reviews/<int:pk>/details/", details_page.review_details, name="details"),
-    path("api/", api_docs.page, name="api_docs"),
-    path("api/schema/", api_docs.schema, name="api_schema"),
-    path("api/sample/", api.SampleView.as_view(), name="api_sample"),
-    path("api/projects/", api.ProjectsView.as_view(), name="api_projects"),
-    path("api/projects/<slug>/", api.ProjectView.as_view(), name="api_project"),
-    path("api/projects/<slug>/reviews/", review_api.ReviewsView.as_view(), name="api_reviews"),
-    path("api/projects/<slug>/reviews/<int:pk>/", review_api.ReviewView.as_view(), name="api_review"),
+    path("", view("views.home"), name="home"),
+    path("sample/", view("views.open_sample"), name="sample"),
+    path("p/<slug>/settings/", view("views.settings"), name="settings"),
+    path("p/<slug>/settings/delete/", view("views.delete"), name="delete"),
+    path("p/<slug>/reviews/", view("review_pages.reviews"), name="reviews"),
+    path("p/<slug>/reviews/<int:pk>/", view("review_pages.review"), name="review"),
+    path("p/<slug>/reviews/<int:pk>/details/", view("details_page.review_details"), name="details"),
+    path("api/", view("api_docs.page"), name="api_docs"),
+    path("api/schema/", view("api_docs.schema"), name="api_schema"),
+    path("api/sample/", view("api.SampleView"), name="api_sample"),
+    path("api/projects/", view("api.ProjectsView"), name="api_projects"),
+    path("api/projects/<slug>/", view("api.ProjectView"), name="api_project"),
+    path("api/projects/<slug>/reviews/", view("review_api.ReviewsView"), name="api_reviews"),
+    path("api/projects/<slug>/reviews/<int:pk>/", view("review_api.ReviewView"), name="api_review"),
 ]

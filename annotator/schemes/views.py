@@ -15,7 +15,7 @@ from msgspec.structs import asdict, replace
 from annotator.accounts.models import Member, Role
 from annotator.schemes import catch_up, changes
 from annotator.schemes.changes import Proposal, propose, version
-from annotator.schemes.forms import RATING, AttributeForm, PartForm
+from annotator.schemes.forms import RATING, AttributeForm, LinkForm, PartForm, TypeForm
 from annotator.schemes.guidelines import definitions_of, guidelines_of, save_guidelines
 from annotator.schemes.stranded import Drop, Stranded, WouldStrand
 from annotator.web.access import project_page
@@ -78,7 +78,8 @@ def scheme_page(request: HttpRequest, member: Member) -> HttpResponse:
 
 
 @project_page(Role.LEAD)
-def part_page(request: HttpRequest, member: Member, form_class: type[PartForm]) -> HttpResponse:
+def part_page(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
+    form_class: type[PartForm] = {"attribute": AttributeForm, "link": LinkForm, "type": TypeForm}[kind]
     data = request.POST if request.method == "POST" and "delete" not in request.POST else None
     form = form_class(member.project.scheme, request.GET.get("type", SENTENCE), request.GET.get("name", ""), data)
     if "rating" in request.GET and data is None and isinstance(form, AttributeForm):

@@ -2,11 +2,14 @@
 
 from typing import Any
 
+from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.plumbing import resolve_django_path_parameter
 
+from annotator.web.rest import Undescribed
 
-class Described(AutoSchema):
+
+class Described(AutoSchema, Undescribed):
     def get_tags(self) -> list[str]:
         # Nearly every path starts with a project, so what follows it names the group.
         return [self.path.removeprefix("/api/").removeprefix("projects/{slug}/").partition("/")[0] or "projects"]
@@ -22,3 +25,12 @@ class Described(AutoSchema):
             or {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
             for name in variables
         ]
+
+
+class Generator(SchemaGenerator):
+    def create_view(self, callback: Any, method: str, request: Any = None) -> Any:
+        view = super().create_view(callback, method, request)
+        extended = view.schema.__class__
+        kind = Described if extended is Undescribed else type("Described", (extended, Described), {})
+        self._set_schema_to_view(view, kind())
+        return view

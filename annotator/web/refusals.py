@@ -1,6 +1,4 @@
-"""Shows a Refusal to whoever caused it, on a page or in the API."""
-
-from typing import Any
+"""Shows a Refusal on a page to whoever caused it."""
 
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
@@ -8,10 +6,8 @@ from django.shortcuts import redirect, render
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 from django_htmx.http import HttpResponseClientRefresh
-from rest_framework.response import Response
-from rest_framework.views import exception_handler
 
-from corpus.errors import Conflict, Refusal, Unconfirmed
+from corpus.errors import Refusal, Unconfirmed
 
 
 class RefusalMiddleware(MiddlewareMixin):
@@ -35,11 +31,3 @@ def _ask(request: HttpRequest, question: str, back: str) -> HttpResponse:
     """A page that sends the same form again, with `confirm`."""
     sent = [(name, value) for name, values in request.POST.lists() for value in values if name != "csrfmiddlewaretoken"]
     return render(request, "web/confirm.html", {"question": question, "sent": sent, "back": back})
-
-
-def api_exception_handler(error: Exception, context: dict[str, Any]) -> Response | None:
-    if isinstance(error, Unconfirmed):
-        return Response({"detail": f"{error} To go ahead, ask again with `confirm` set to true."}, status=409)
-    if isinstance(error, Refusal):
-        return Response({"detail": str(error)}, status=409 if isinstance(error, Conflict) else 400)
-    return exception_handler(error, context)

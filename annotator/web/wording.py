@@ -19,6 +19,11 @@ STATUS_TITLES: dict[Status, str] = {
     "new": "Not handed out",
     "excluded": "Excluded",
 }
+GATE_TITLES = {
+    "agreed": "all annotators called evaluative (as in Toprak et al.)",
+    "gold": "an adjudicator settled as evaluative",
+    "own": "each annotator called evaluative (one pass, no waiting)",
+}
 STEP_TITLES = {
     "sentence": "labelling",
     "waiting": "waiting",

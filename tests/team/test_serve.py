@@ -9,6 +9,22 @@ import requests
 from tests.serving import OPINIONATE, Program, is_alive, wait_for
 from tests.team.lab import table
 
+LOADING = """
+import sys
+from wsgiref.util import setup_testing_defaults
+from annotator import installation
+installation.prepare()
+from annotator.accounts.invitations import first_link
+from annotator.web import named_views
+from annotator.wsgi import application
+for path in ("/sign-in/", first_link()):
+    setup_testing_defaults(environ := {"PATH_INFO": path})
+    assert b"password" in b"".join(application(environ, lambda *_: None))
+print(*sys.modules)
+named_views.load_all()
+print(*sys.modules)
+"""
+
 
 def test_a_first_start_is_private_and_opens_a_link_that_works(laptop, tmp_path):
     opened, log = tmp_path / "opened", tmp_path / "log"
@@ -24,6 +40,8 @@ def test_a_first_start_is_private_and_opens_a_link_that_works(laptop, tmp_path):
         assert listening == {("127.0.0.1", laptop.port)}
         assert {(laptop.home / name).stat().st_mode & 0o777 for name in ("secret", "opinionate.sqlite3")} == {0o600}
         assert laptop.home.stat().st_mode & 0o777 == 0o700
+
+        assert len(s.family()) == 2, "Until somebody is at work, there is only the supervisor and the web server."
 
         assert requests.post(link, {"username": "x"}).status_code == 403  # no CSRF token
         assert log.read_text().count(link.split("/")[-2]) == 1, "The link's secret is in a log line."
@@ -59,9 +77,13 @@ def test_children_are_started_again_and_end_with_their_parent(laptop):
 
 
 def test_the_web_process_loads_no_heavy_library(laptop):
-    script = "import sys, annotator.wsgi, annotator.urls; print(*sys.modules)"
-    loaded = set(laptop.run("-c", script, command=[sys.executable]).stdout.split())
-    assert not loaded & {"celery", "redis", "numpy", "scipy", "sklearn", "lxml", "cassis", "cryptography", "xlsxwriter"}
+    at_first, in_the_end = (
+        set(line.split()) for line in laptop.run("-c", LOADING, command=[sys.executable]).stdout.splitlines()
+    )
+    assert not at_first & {"rest_framework.serializers", "annotator.workflow.gateway", "corpus.formats"}
+    assert "annotator.transfer.views" in in_the_end
+    heavy = "cassis celery cryptography django.test jinja2 lxml numpy psycopg2 redis requests scipy sklearn xlsxwriter"
+    assert not in_the_end & set(heavy.split())
 
 
 @pytest.mark.parametrize(

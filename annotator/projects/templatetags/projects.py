@@ -4,8 +4,7 @@ from typing import Any
 
 from django import template
 
-from annotator.assignment.forms import GATES
-from annotator.web.wording import STATUS_TITLES, STEP_TITLES, task
+from annotator.web.wording import GATE_TITLES, STATUS_TITLES, STEP_TITLES, task
 from corpus.models import AnnotationSet
 
 ACTION_TITLES = {
@@ -30,7 +29,7 @@ register.filter("action_title", lambda action: ACTION_TITLES.get(action, action)
 register.filter("state_title", lambda state: STATUS_TITLES[state])
 register.filter("step_name", lambda step: STEP_TITLES[step])
 register.filter("task", task)
-register.filter("sentences_opened", lambda gate: GATES[gate])
+register.filter("sentences_opened", lambda gate: GATE_TITLES[gate])
 
 
 @register.filter
