@@ -9,6 +9,8 @@ def on_cycles(links: Mapping[str, Sequence[str]]) -> dict[str, str]:
 
     This is Kosaraju's search for strongly connected components.
     """
+    if _all_lead_back(links):
+        return {}
     sources = defaultdict(list)
     for key, ends in links.items():
         for end in ends:
@@ -27,6 +29,16 @@ def on_cycles(links: Mapping[str, Sequence[str]]) -> dict[str, str]:
         if len(component) > 1 or first in links.get(first, ()):
             found |= dict.fromkeys(component, first)
     return found
+
+
+def _all_lead_back(links: Mapping[str, Sequence[str]]) -> bool:
+    """Whether no link leads to its own key or a later one, as is usual for references in a text."""
+    to_come = set(links)
+    for key, ends in links.items():
+        if not to_come.isdisjoint(ends):
+            return False
+        to_come.remove(key)
+    return True
 
 
 def _in_order_of_leaving(links: Mapping[str, Sequence[str]]) -> list[str]:

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from corpus import conflicts
 from corpus.errors import Conflict, Refusal
-from corpus.problems import SpanFaults, answer_faults
+from corpus.problems import SpanFaults
 from corpus.provenance import Decision
-from corpus.scheme.attributes import Answer, Attribute, holds, tidied, visible
+from corpus.scheme.attributes import Answer, Attribute, answer_faults, holds, tidied, visible
 from corpus.scheme.definition import REVIEW, SENTENCE, Scheme
 from corpus.structure import MAX_NAME_LENGTH, check_extent
 from corpus.values import Remark, Review, Span, Work

@@ -10,8 +10,7 @@ from functools import cached_property
 from msgspec import Struct
 
 from corpus.cycles import on_cycles
-from corpus.scheme.attributes import Answers, Attribute, holds, unanswered, visible
-from corpus.scheme.definition import Scheme
+from corpus.scheme.definition import REVIEW, SENTENCE, Scheme
 from corpus.values import Review, Span, Work, sentence_finder
 
 
@@ -40,29 +39,14 @@ def gold_problems(scheme: Scheme, review: Review, gold: Work) -> list[Problem]:
 def faults(scheme: Scheme, review: Review, work: Work) -> list[Problem]:
     checks = SpanFaults(scheme, {span.id: span for span in work.spans})
     sentence_at = sentence_finder(review.sentences)
-    found = [Problem(*fault) for fault in answer_faults(scheme.review, work.review)]
+    found = [Problem(*fault) for fault in scheme.consequences(REVIEW, work.review).faults]
     found += [
         Problem(code, message, sentence=position)
         for position, label in enumerate(work.sentences)
-        for code, message in answer_faults(scheme.sentence, label)
+        for code, message in scheme.consequences(SENTENCE, label).faults
     ]
-    for span in work.spans:
-        found += [_about(review, span, *fault, sentence_at(span.start)) for fault in checks.of(span)]
+    found += [_about(review, span, *fault, sentence_at(span.start)) for span in work.spans for fault in checks.of(span)]
     return found
-
-
-def answer_faults(attributes: tuple[Attribute, ...], answers: Answers) -> Iterator[tuple[str, str]]:
-    if not answers:
-        return
-    allowed = {attribute.name: attribute for attribute in attributes}
-    shown = visible(attributes, answers)
-    for name, value in answers.items():
-        if name not in allowed:
-            yield "unknown attribute", f"{name} is not an attribute here"
-        elif value not in allowed[name].values and (found := list(allowed[name].faults(value))):
-            yield from found
-        elif name not in shown:
-            yield "hidden answer", f"{name} is answered, though the answers above it hide it"
 
 
 class SpanFaults:
@@ -76,15 +60,16 @@ class SpanFaults:
         if kind is None:
             yield "unknown type", f"“{span.type}” is not a span type"
             return
-        if span.is_implicit and not kind.implicit:
+        if not kind.implicit and span.is_implicit:
             yield "no words", f"a span of type {span.type} must cover some words"
-        yield from answer_faults(kind.attributes, span.attrs)
+        answered = self.scheme.consequences(span.type, span.attrs)
+        yield from answered.faults
         for name, targets in span.links.items():
-            role = kind.role(name)
+            role = answered.shown_links.get(name) or kind.role(name)
             if role is None:
                 yield "unknown link", f"a span of type {span.type} has no {name} link"
                 continue
-            if targets and not holds(role.when, span.attrs):
+            if targets and name not in answered.shown_links:
                 yield "hidden link", f"it has a {name} link, though its answers hide that link"
             if role.single and len(targets) > 1:
                 yield "too many links", f"it can have only one {name}"
@@ -93,7 +78,7 @@ class SpanFaults:
                     yield "link to itself", f"its {name} link leads to itself"
                 elif (end := self.spans[target].type) not in role.to:
                     yield "link to the wrong type", f"its {name} link leads to a span of type {end}"
-            if role.reference and span.id not in targets and self._leads_back(span):
+            if role.reference and self._cycles and span.id not in targets and self._leads_back(span):
                 yield "reference cycle", f"following its {name} links leads back to it"
 
     def _leads_back(self, span: Span) -> bool:
@@ -102,17 +87,18 @@ class SpanFaults:
 
     @cached_property
     def _cycles(self) -> dict[str, str]:
-        references = {key: _referents(self.scheme, span) for key, span in self.spans.items() if span.links}
-        return on_cycles({key: ends for key, ends in references.items() if ends})
+        roles = self.scheme.reference_roles
+        referring = [(key, span) for key, span in self.spans.items() if not roles.isdisjoint(span.links)]
+        return on_cycles({key: _referents(self.scheme, span) for key, span in referring})
 
 
 def sentence_gaps(scheme: Scheme, work: Work) -> list[Problem]:
     """What is left to do in the first stage: the labels of the review and of its sentences."""
-    whole = unanswered(scheme.review, work.review)
+    whole = scheme.consequences(REVIEW, work.review).unanswered
     return [Problem("unlabelled review", f"{each.title or each.name} is not answered") for each in whole] + [
         Problem("unlabelled sentence", f"{missing[0].title or missing[0].name} is not answered", sentence=position)
         for position, label in enumerate(work.sentences)
-        if (missing := unanswered(scheme.sentence, label))
+        if (missing := scheme.consequences(SENTENCE, label).unanswered)
     ]
 
 
@@ -120,28 +106,27 @@ def expression_gaps(scheme: Scheme, review: Review, work: Work, opened: Collecti
     """What is left to do on the spans. `opened` are the sentences to work on; by default, those labelled evaluative."""
     opened = dict.fromkeys(evaluative_sentences(scheme, work) if opened is None else opened)
     linked = {target for span in work.spans for targets in span.links.values() for target in targets}
-    antecedents = {target for span in work.spans for target in _referents(scheme, span)}
+    roles = scheme.reference_roles
+    antecedents = {target for span in work.spans for role in roles for target in span.links.get(role, ())}
     found, held, sentence_at = [], set(), sentence_finder(review.sentences)
     for span in work.spans:
         if (kind := scheme.types.get(span.type)) is None:
             continue
-        position = sentence_at(span.start)
+        position, answered = sentence_at(span.start), scheme.consequences(span.type, span.attrs)
         held.add((position, span.type))
-        gaps = [
-            ("missing value", f"it has no value for {attribute.name}")
-            for attribute in unanswered(kind.attributes, span.attrs)
-            if not (attribute.optional_on_antecedent and span.id in antecedents)
-        ]
-        gaps += [
-            ("missing link", f"it has no {(role.title or role.name).lower()}")
-            for role in kind.links
-            if role.required and holds(role.when, span.attrs) and not span.links.get(role.name)
-        ]
+        gaps = []
+        for attribute in answered.unanswered:
+            if not (attribute.optional_on_antecedent and span.id in antecedents):
+                gaps.append(("missing value", f"it has no value for {attribute.name}"))
+        for role in answered.required_links:
+            if not span.links.get(role.name):
+                gaps.append(("missing link", f"it has no {(role.title or role.name).lower()}"))
         if kind.dependent and span.id not in linked:
             gaps.append(("unlinked span", "nothing links to it"))
         elif scheme.evaluative and position not in opened and span.id not in linked:
             gaps.append(("outside evaluative sentences", "it lies outside the evaluative sentences"))
-        found += [_about(review, span, *gap, position) for gap in gaps]
+        for gap in gaps:
+            found.append(_about(review, span, *gap, position))
     needs = {each.name: each.needs for each in scheme.evaluative if each.needs}
     for position in opened:
         needed = needs.get(scheme.evaluative_class(work.sentences[position]) or "")

@@ -112,3 +112,17 @@ def unanswered(attributes: tuple[Attribute, ...], answers: Answers) -> list[Attr
     """The attributes that the hierarchy asks for, given these answers, and that have none."""
     shown = visible(attributes, answers)
     return [each for each in attributes if each.name not in shown and not each.optional and holds(each.when, shown)]
+
+
+def answer_faults(attributes: tuple[Attribute, ...], answers: Answers) -> Iterator[tuple[str, str]]:
+    if not answers:
+        return
+    allowed = {attribute.name: attribute for attribute in attributes}
+    shown = visible(attributes, answers)
+    for name, value in answers.items():
+        if name not in allowed:
+            yield "unknown attribute", f"{name} is not an attribute here"
+        elif value not in allowed[name].values and (found := list(allowed[name].faults(value))):
+            yield from found
+        elif name not in shown:
+            yield "hidden answer", f"{name} is answered, though the answers above it hide it"

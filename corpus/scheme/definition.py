@@ -9,10 +9,22 @@ import msgspec
 from msgspec.structs import replace
 
 from corpus.errors import Refusal
-from corpus.scheme.attributes import Answer, Answers, Attribute, Condition, Part, holds, values_of, visible
+from corpus.scheme.attributes import (
+    Answer,
+    Answers,
+    Attribute,
+    Condition,
+    Part,
+    answer_faults,
+    holds,
+    unanswered,
+    values_of,
+    visible,
+)
 
 # An attribute's owner is one of these two, or a span type by its name.
 REVIEW, SENTENCE = "@review", ""
+_MOST_REMEMBERED = 10_000  # distinct answers; free text has no end of them
 Bundle = tuple[tuple[str, ...], tuple[str, ...]]  # the names of attributes and of links that depend on each other
 
 
@@ -83,6 +95,16 @@ class EvaluationRule(Part, frozen=True):
     category: str = "category"  # an attribute of the expression or the fact, or else of its target
 
 
+class Consequences(msgspec.Struct, frozen=True):
+    """What follows from the answers of one review, sentence or span."""
+
+    faults: tuple[tuple[str, str], ...]  # each a code and a message
+    unanswered: tuple[Attribute, ...]
+    shown_links: dict[str, Role]
+    required_links: tuple[Role, ...]
+    evaluative_class: str | None  # if they are a sentence's
+
+
 class Scheme(Part, frozen=True, dict=True):
     name: str = ""
     sentence: tuple[Attribute, ...] = ()
@@ -145,8 +167,32 @@ class Scheme(Part, frozen=True, dict=True):
 
     def evaluative_class(self, label: Answers) -> str | None:
         """The class that a sentence label falls in, such as `opinionated`; None if it is not evaluative."""
-        answers = visible(self.sentence, label)
-        return next((each.name for each in self.evaluative if holds(each.when, answers)), None)
+        return self.consequences(SENTENCE, label).evaluative_class
+
+    def consequences(self, owner: str, answers: Answers) -> Consequences:
+        """A corpus repeats the same few answers, so they are worked out once."""
+        key = owner, *answers.items()
+        if (found := self._consequences.get(key)) is None:
+            if len(self._consequences) > _MOST_REMEMBERED:
+                self._consequences.clear()
+            found = self._consequences[key] = self._work_out(owner, answers)
+        return found
+
+    @cached_property
+    def _consequences(self) -> dict[object, Consequences]:
+        return {}
+
+    def _work_out(self, owner: str, answers: Answers) -> Consequences:
+        attributes = self.owners[owner]
+        roles = [role for role in self.types[owner].links if holds(role.when, answers)] if owner in self.types else []
+        shown = visible(attributes, answers)
+        return Consequences(
+            tuple(answer_faults(attributes, answers)),
+            tuple(unanswered(attributes, answers)),
+            {role.name: role for role in roles},
+            tuple([role for role in roles if role.required]),
+            next((each.name for each in self.evaluative if holds(each.when, shown)), None),
+        )
 
 
 def _bundled(attributes: Iterable[Attribute], links: Iterable[Role] = ()) -> list[Bundle]:

@@ -9,8 +9,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from corpus import quotes
-from corpus.problems import SpanFaults, answer_faults, expression_gaps
-from corpus.scheme.attributes import Answer, Attribute, tidied
+from corpus.problems import SpanFaults, expression_gaps
+from corpus.scheme.attributes import Answer, Attribute, answer_faults, tidied
 from corpus.scheme.definition import Scheme
 from corpus.suggestions.llm.endpoint import Garbled, printable
 from corpus.suggestions.llm.journal import Outcome
