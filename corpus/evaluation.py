@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -48,20 +49,20 @@ def evaluations(scheme: Scheme, work: Work) -> list[Evaluation]:
     rule = scheme.evaluation
     if rule is None:
         return []
-    spans = {span.id: span for span in work.spans}
+    by_id = {span.id: span for span in work.spans}.__getitem__
     attributes = scheme.types[rule.expression].attributes if rule.expression in scheme.types else ()
     scale = next((attribute.values for attribute in attributes if attribute.name == rule.strength), ())
     found = []
-    for span in sorted(work.spans, key=lambda span: span.at):
+    for span in sorted(work.spans, key=attrgetter("at")):
         if span.type == rule.expression:
-            targets, holders, modifiers = (
-                tuple([spans[key] for key in span.links.get(role, ())])
-                for role in (rule.target, rule.holder, rule.modifier)
-            )
-            effects = [one_value(modifier.attrs, rule.effect) for modifier in modifiers]
+            links = span.links
+            targets = tuple(map(by_id, links.get(rule.target, ())))
+            holders = tuple(map(by_id, links[rule.holder])) if rule.holder in links else ()
+            modifiers = tuple(map(by_id, links[rule.modifier])) if rule.modifier in links else ()
+            effects = [one_value(modifier.attrs, rule.effect) for modifier in modifiers] if modifiers else []
             polarity, strength = modified(rule, scale, span.attrs, effects)
             category = category_of(rule, span, *targets)
-            found.append(Evaluation(span, polarity, strength, targets, holders, modifiers, category=category))
+            found.append(Evaluation(span, polarity, strength, targets, holders, modifiers, False, category))
         elif span.type == rule.fact and rule.fact_polarity in span.attrs:
             polarity = one_value(span.attrs, rule.fact_polarity)
             found.append(Evaluation(span, polarity, None, (span,), fact=True, category=category_of(rule, span)))
@@ -105,6 +106,8 @@ def modified(
 ) -> tuple[str | None, str | None]:
     """An expression's polarity and strength under its modifiers."""
     polarity, strength = one_value(attrs, rule.polarity), one_value(attrs, rule.strength)
+    if not effects:
+        return polarity, strength
     negated = effects.count(rule.negation) % 2 == 1
     if negated and polarity in (rule.positive, rule.negative):
         polarity = rule.negative if polarity == rule.positive else rule.positive
@@ -146,9 +149,17 @@ class Referents:
             if each.id in self._names:
                 name = self._names[each.id]
                 break
-            if each.words(self._text).lower().replace("’", "'") not in self._pronouns:
+            if not self._is_pronoun(each.words(self._text)):
                 name = each
                 break
             pronouns.append(each.id)
         self._names |= dict.fromkeys(pronouns, name)
         return name or span
+
+    def name(self, span: Span) -> str:
+        """The words of that span."""
+        words = span.words(self._text)
+        return self.resolved(span).words(self._text) if span.links and self._is_pronoun(words) else words
+
+    def _is_pronoun(self, words: str) -> bool:
+        return words.lower().replace("’", "'") in self._pronouns

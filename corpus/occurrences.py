@@ -1,15 +1,16 @@
 """Flattens a review's annotations into occurrences: what searches find, lists show and statistics count."""
 
 import re
-from collections.abc import Callable, Iterator
-from functools import cached_property
-from typing import Literal
+from collections.abc import Callable, Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import chain
+from operator import attrgetter
+from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from corpus import problems, stages
-from corpus.evaluation import Referents, category_of, evaluations
+from corpus.evaluation import Evaluation, Referents, category_of, evaluations
 from corpus.languages.words import words_in
 from corpus.scheme.attributes import Answer
 from corpus.scheme.definition import REVIEW, EvaluationRule, Scheme
@@ -17,21 +18,24 @@ from corpus.status import standing_work
 from corpus.values import Range, Remark, Review, Span, Work, sentence_finder
 
 Level = Literal["span", "sentence", "evaluation", "note", "problem", "review"]
+Owner = tuple[str, bool, bool]  # the first fields of a Tag
+Attrs = tuple[tuple[str, Answer], ...]
 
 IMPLICIT = "(implicit)"  # stands for the words of an implicit span
 
+_REMEMBERED = 4096  # a corpus says the same few things again and again
 _STOPS = " .,;:!?…。、，！？"
 _FIRST_WORD = re.compile(r"(\w+'|\w+(?= )) ?(.+)")
 
 
-class Tag(Struct, frozen=True, gc=False, omit_defaults=True):
+class Tag(Struct, frozen=True, gc=False, omit_defaults=True, cache_hash=True):
     """All that an occurrence says, apart from its place and its words. A whole corpus has few different ones."""
 
     by: str
     gold: bool = False
     counted: bool = False  # from the one set that stands for its review
     type: str = ""  # the owner of `attrs`: a span type, empty for a sentence, or REVIEW
-    attrs: tuple[tuple[str, Answer], ...] = ()
+    attrs: Attrs = ()
     links: tuple[str, ...] = ()  # the role of each link that leaves the span
     polarity: str | None = None  # of the evaluation, so after modifiers
     strength: str | None = None
@@ -66,64 +70,94 @@ def occurrences(scheme: Scheme, review: Review, level: Level, who: str | None = 
 
     Suggestions are nobody's, and are left out.
     """
-    if level == "review" and not any(work.review for work in review.annotations):
-        return []
+    return by_level(scheme, review, [level], who)[0]
+
+
+def by_level(scheme: Scheme, review: Review, levels: Iterable[Level], who: str | None = None) -> list[list[Occurrence]]:
+    """Those of several levels, which have much of their work in common."""
     counted = standing_work(review)
-    found: list[Occurrence] = []
-    for position, work in enumerate(review.annotations):
-        if work.kind != "suggestion" and (who is None or Tag(work.by, counted=work is counted).belongs_to(who)):
-            found += _LEVELS[level](_Set(scheme, review, work, position, work is counted))
-    found.sort(key=lambda occurrence: (occurrence.at, occurrence.work))
-    return found
+    sets = [
+        _Set(scheme, review, work, position, work is counted)
+        for position, work in enumerate(review.annotations)
+        if work.kind != "suggestion" and (who is None or Tag(work.by, counted=work is counted).belongs_to(who))
+    ]
+    # The sort is stable, so those in one place stay in the order of the sets.
+    return [sorted(chain.from_iterable(map(_LEVELS[level], sets)), key=attrgetter("at")) for level in levels]
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _tag(owner: Owner, kind: str, attrs: Attrs, links: tuple[str, ...] = (), *rest: Any) -> Tag:
+    """Equal tags are mostly one object, which is hashed once."""
+    return Tag(*owner, kind, tuple(sorted(attrs)), tuple(sorted(links)), *rest)
+
+
+@lru_cache(maxsize=_REMEMBERED)
+def _grouped(target: str, language: str) -> tuple[str, bool]:
+    """The form under which a target is counted, with no article or closing punctuation, and whether it is a pronoun."""
+    folded, words = fold(target.rstrip(_STOPS) or target), words_in(language)
+    parts = _FIRST_WORD.fullmatch(folded)
+    grouped = parts[2] if parts and parts[1] in words.articles else folded
+    return grouped, grouped in words.pronouns
 
 
 class _Set:
     def __init__(self, scheme: Scheme, review: Review, work: Work, position: int, counted: bool) -> None:
         self.scheme, self.review, self.work, self.position = scheme, review, work, position
         self.owner = work.by, work.kind == "gold", counted
+        self._found: dict[str, tuple[Evaluation, list[str]]] | None = None
+
+    def _evaluated(self) -> dict[str, tuple[Evaluation, list[str]]]:
+        """By span: its evaluation, and the words that name each target."""
+        if self._found is None:
+            name = Referents(self.scheme, self.review.text, self.work, self.review.language).name
+            found = evaluations(self.scheme, self.work)
+            self._found = {each.span.id: (each, list(map(name, each.targets))) for each in found}
+        return self._found
 
     def spans(self) -> Iterator[Occurrence]:
-        text, referents = self.review.text, self._referents()
-        evaluated = {each.span.id: each for each in evaluations(self.scheme, self.work)}
+        text, owner, evaluated = self.review.text, self.owner, self._evaluated()
         for span in self.work.spans:
-            links = tuple(sorted([role for role, ids in span.links.items() for _ in ids])) if span.links else ()
+            links: tuple[str, ...] = ()
+            for role, ids in span.links.items():
+                links += (role,) * len(ids)
             polarity, strength, category, about = None, None, None, ""
-            if each := evaluated.get(span.id):
+            if span.id in evaluated:
+                each, names = evaluated[span.id]
                 polarity, strength, category = each.polarity, each.strength, each.category
-                about = ", ".join([referents.resolved(target).words(text) or IMPLICIT for target in each.targets])
-            attrs, words = tuple(sorted(span.attrs.items())), span.words(text)
-            tag = Tag(*self.owner, span.type, attrs, links, polarity, strength, (), not words, False, category)
-            yield Occurrence(
-                tag, self.position, span.at if words else self._place(span), fold(words), span.id, None, about
-            )
+                about = ", ".join([name or IMPLICIT for name in names])
+            attrs, words = tuple(span.attrs.items()), span.words(text)
+            tag = _tag(owner, span.type, attrs, links, polarity, strength, (), not words, False, category)
+            at = span.at if words else self._place(span)
+            yield Occurrence(tag, self.position, at, fold(words), span.id, None, about)
 
     def labels(self) -> Iterator[Occurrence]:
         if self.work.review:
             yield self._review()
 
     def sentences(self) -> Iterator[Occurrence]:
-        return (self._sentence(position) for position, label in enumerate(self.work.sentences) if label)
+        owner, extents = self.owner, self.review.sentences
+        for position, label in enumerate(self.work.sentences):
+            if label:
+                tag = _tag(owner, "", tuple(label.items()))
+                yield Occurrence(tag, self.position, (extents[position],), "", None, position)
 
     def evaluations(self) -> Iterator[Occurrence]:
         """One occurrence for each target of each opinion, and for each polar fact.
 
         In an aspect-based study, an opinion with no target is about an implicit one.
         """
-        text, referents = self.review.text, self._referents()
         rule = self.scheme.evaluation or EvaluationRule()
-        for each in evaluations(self.scheme, self.work):
-            span, attrs = each.span, tuple(sorted(each.span.attrs.items()))
-            tag = Tag(*self.owner, span.type, attrs, (), each.polarity, each.strength, implicit=span.is_implicit)
-            aspects = [(referents.resolved(end).words(text), category_of(rule, span, end)) for end in each.targets]
-            if not aspects and (each.category or self.scheme.implicit_types):
-                aspects = [("", each.category)]
-            for words, category in aspects:
-                own = replace(tag, implicit_target=not words, category=category) if category or not words else tag
-                about, at = words or IMPLICIT, self._place(span)
-                grouped = self._grouped(about)
-                if grouped in words_in(self.review.language).pronouns:
-                    own = replace(own, pronoun_target=True)
-                yield Occurrence(own, self.position, at, grouped, span.id, None, about)
+        for each, names in self._evaluated().values():
+            span, implicit = each.span, each.span.is_implicit
+            said = self.owner, span.type, tuple(span.attrs.items()), (), each.polarity, each.strength, (), implicit
+            at = self._place(span) if implicit else span.at
+            if not names and (each.category or self.scheme.implicit_types):
+                names = [""]
+            for words, target in zip(names, each.targets or [span], strict=False):
+                about = words or IMPLICIT
+                grouped, is_pronoun = _grouped(about, self.review.language)
+                tag = _tag(*said, not words, category_of(rule, span, target), is_pronoun)
+                yield Occurrence(tag, self.position, at, grouped, span.id, None, about)
 
     def notes(self) -> Iterator[Occurrence]:
         for span in self.work.spans:
@@ -143,7 +177,7 @@ class _Set:
             found = problems.problems(
                 scheme, review, stages.as_ruled(scheme, review, work), stages.open_sentences(scheme, review, work)
             )
-        spans = {span.id: span for span in work.spans}
+        spans = {span.id: span for span in work.spans} if found else {}
         for problem in found:
             if problem.span is not None:
                 yield self._span(spans[problem.span], (problem.code,), problem.message)
@@ -164,20 +198,11 @@ class _Set:
         tag = Tag(*self.owner, REVIEW, tuple(sorted(self.work.review.items())), flags=flags)
         return Occurrence(tag, self.position, ((0, len(self.review.text)),), _noted(flags, message), message=message)
 
-    def _referents(self) -> Referents:
-        return Referents(self.scheme, self.review.text, self.work, self.review.language)
-
-    def _grouped(self, target: str) -> str:
-        """The form under which a target is counted, which has no article and no closing punctuation."""
-        folded = fold(target.rstrip(_STOPS) or target)
-        parts = _FIRST_WORD.fullmatch(folded)
-        return parts[2] if parts and parts[1] in words_in(self.review.language).articles else folded
-
     def _span(self, span: Span, flags: tuple[str, ...], message: str) -> Occurrence:
         tag = Tag(*self.owner, span.type, tuple(sorted(span.attrs.items())), flags=flags, implicit=span.is_implicit)
         return Occurrence(tag, self.position, self._place(span), _noted(flags, message), span.id, None, message)
 
-    def _sentence(self, position: int, flags: tuple[str, ...] = (), message: str = "") -> Occurrence:
+    def _sentence(self, position: int, flags: tuple[str, ...], message: str) -> Occurrence:
         tag = Tag(*self.owner, "", tuple(sorted(self.work.sentences[position].items())), flags=flags)
         at = (self.review.sentences[position],)
         return Occurrence(tag, self.position, at, _noted(flags, message), None, position, message)

@@ -11,7 +11,7 @@ from msgspec import Struct
 from corpus.categories import Category, categories
 from corpus.errors import Refusal
 from corpus.evaluation import has_modifiers
-from corpus.occurrences import Level, Tag, occurrences
+from corpus.occurrences import Level, Tag, by_level
 from corpus.scheme.attributes import values_of
 from corpus.scheme.definition import REVIEW, SENTENCE, Scheme
 from corpus.scheme.titles import type_titles
@@ -118,9 +118,9 @@ def describe(corpus: Corpus, by: str = TOPIC, who: str = "", most_targets: int |
         counts = measure(review)
         whole.add(*counts)
         groups[group_of(review.topic, review.meta, by)].add(*counts)
-        for level in LABELLED:
-            tags.update([each.tag for each in occurrences(scheme, review, level, who)])
-        for occurrence in occurrences(scheme, review, "evaluation", who):
+        *labelled, evaluations = by_level(scheme, review, [*LABELLED, "evaluation"], who)
+        tags.update([each.tag for level in labelled for each in level])
+        for occurrence in evaluations:
             if not occurrence.tag.pronoun_target:
                 targets[review.topic][occurrence.words][side(scheme, occurrence.tag)] += 1
             if occurrence.tag.category:

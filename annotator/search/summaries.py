@@ -18,13 +18,15 @@ from django.db.models import QuerySet
 from annotator.search.models import Summary, Term
 from annotator.search.terms import Numbering
 from corpus.models import Project, Review
-from corpus.occurrences import Level, Occurrence, Tag, occurrences
+from corpus.occurrences import Level, Occurrence, Tag, by_level
+from corpus.parts import batches, share
 from corpus.statistics import measure
 from corpus.store import reads
-from corpus.store.stored import CHUNK, Stored
+from corpus.store.stored import Stored
 from corpus.text import tokenize
 from corpus.values import Range
 
+PART = 100  # reviews summarised at a time
 LEVELS: tuple[Level, ...] = get_args(Level)
 COLUMNS = tuple("label" if level == "review" else level for level in LEVELS)  # `review` is the row's key
 FIELDS = ("revision", "sentence_count", "token_count", "word_count", "text", *COLUMNS)
@@ -37,15 +39,15 @@ def stale(project: Project, reviews: QuerySet[Review] | None = None) -> list[int
 
 
 def catch_up(project: Project, ids: Sequence[int], progress: Callable[[int, int], None] | None = None) -> None:
-    summariser = Summariser(project)
-    for start in range(0, len(ids), CHUNK):
+    parts = [(batch,) for batch in batches(ids, PART)]
+    for done, _ in enumerate(share(Summariser(project).store, parts), 1):
         if progress:
-            progress(start, len(ids))
-        Summary.put(project, summariser.summaries(reads.load_many(ids[start : start + CHUNK])))
+            progress(min(done * PART, len(ids)), len(ids))
 
 
 def searched_words(text: str, tokens: Sequence[Range]) -> list[str]:
-    return [text[start:end].lower().replace("’", "'") for start, end in tokens]
+    lines = "\n".join([text[start:end] for start, end in tokens])
+    return lines.lower().replace("’", "'").split("\n") if tokens else []
 
 
 class Summariser:
@@ -54,14 +56,21 @@ class Summariser:
         self.tokens, self.words, self.tag_texts = (Numbering(project.pk, kind) for kind in Term.Kind)
         self.tags: dict[Tag, int] = {}
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Another process finds the numbers for itself."""
+        return Summariser, (self.project,)
+
+    def store(self, ids: Sequence[int]) -> None:
+        Summary.put(self.project, self.summaries(reads.load_many(ids)))
+
     def summaries(self, reviews: Sequence[Stored]) -> list[Summary]:
         scheme = self.project.scheme
         # Imported tokens follow their own rules. Cutting the text as a query is cut lets “don't” find “don't”.
         tokens = [tokenize(stored.review.text) for stored in reviews]
         words = [searched_words(stored.review.text, cut) for stored, cut in zip(reviews, tokens, strict=True)]
-        levels = [[occurrences(scheme, stored.review, level) for level in LEVELS] for stored in reviews]
+        levels = [by_level(scheme, stored.review, LEVELS) for stored in reviews]
         self.tokens.add(chain.from_iterable(words))
-        self._number([occurrence for each in levels for level in each for occurrence in level])
+        self._number(list(chain.from_iterable(chain.from_iterable(levels))))
         return [self._summary(*parts) for parts in zip(reviews, tokens, words, levels, strict=True)]
 
     def _number(self, found: list[Occurrence]) -> None:
@@ -82,11 +91,15 @@ class Summariser:
         return Summary(review_id=stored.pk, **dict(zip(FIELDS, values, strict=True)))
 
     def _numbers(self, found: list[Occurrence], starts: list[int], ends: list[int]) -> list[int]:
+        tags, words = self.tags, self.words
         numbers: list[int] = []
+        at, first, last = None, 0, 0
         for each in found:
-            start, end = each.at[0]
-            numbers += self.tags[each.tag], self.words[each.words], bisect_right(ends, start), bisect_left(starts, end)
-        for position, each in enumerate(found):
-            for start, end in each.at[1:]:
+            if each.at != at:  # annotators mostly mark the same places
+                at = each.at
+                first, last = bisect_right(ends, at[0][0]), bisect_left(starts, at[0][1])
+            numbers += tags[each.tag], words[each.words], first, last
+        for position in [position for position, each in enumerate(found) if len(each.at) > 1]:
+            for start, end in found[position].at[1:]:
                 numbers += 0, len(numbers) // 4 - position, bisect_right(ends, start), bisect_left(starts, end)
         return numbers

@@ -2,12 +2,15 @@
 
 from collections.abc import Collection, Iterable
 from hashlib import blake2b
+from itertools import chain
 
 from annotator.search.models import Term
+from corpus.parts import batches
 from corpus.store.sql import marks, query
 
 ANY = "\0"  # no text can hold it
 _CHUNK = 10_000  # parameters in one statement
+_ROWS = 1000  # written at a time, while saves wait
 
 
 class Numbering(dict[str, int]):
@@ -28,11 +31,17 @@ class Numbering(dict[str, int]):
         return missing
 
     def add(self, texts: Iterable[str]) -> None:
-        if new := self.look_up(texts):
-            # Another process may be adding the same terms. One order rules out deadlock.
-            rows = [Term(project_id=self.project_id, kind=self.kind, digest=key, text=new[key]) for key in sorted(new)]
-            Term.objects.bulk_create(rows, ignore_conflicts=True)
-            self.look_up(new.values())
+        new = self.look_up(texts)
+        # Another process may be adding the same terms. One order rules out deadlock.
+        for keys in batches(sorted(new), _ROWS):
+            rows = [(self.project_id, self.kind.value, key, new[key]) for key in keys]
+            added = query(
+                f"""INSERT INTO search_term (project_id, kind, digest, text) VALUES {", ".join([marks(rows[0])] * len(rows))}
+                ON CONFLICT DO NOTHING RETURNING text, id""",
+                list(chain.from_iterable(rows)),
+            )
+            self.update(added)
+        self.look_up(new.values())
 
 
 def matching(project_id: int, kind: Term.Kind, patterns: Collection[str]) -> list[int]:
