@@ -35,12 +35,10 @@ class Numbering(dict[str, int]):
         # Another process may be adding the same terms. One order rules out deadlock.
         for keys in batches(sorted(new), _ROWS):
             rows = [(self.project_id, self.kind.value, key, new[key]) for key in keys]
-            added = query(
-                f"""INSERT INTO search_term (project_id, kind, digest, text) VALUES {", ".join([marks(rows[0])] * len(rows))}
-                ON CONFLICT DO NOTHING RETURNING text, id""",
-                list(chain.from_iterable(rows)),
-            )
-            self.update(added)
+            values = ", ".join([marks(rows[0])] * len(rows))
+            sql = f"""INSERT INTO search_term (project_id, kind, digest, text) VALUES {values}
+                ON CONFLICT DO NOTHING RETURNING text, id"""
+            self.update(query(sql, list(chain.from_iterable(rows))))
         self.look_up(new.values())
 
 

@@ -2,7 +2,7 @@
 
 import logging
 import socket
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
@@ -22,6 +22,15 @@ def client() -> Any:
     from redis import Redis
 
     return Redis.from_url(settings.REDIS_URL, socket_timeout=2, socket_connect_timeout=2)
+
+
+def registered(task: Callable[..., None], name: str) -> Any:
+    """Makes it known to Celery, which only a team loads."""
+    if not settings.REDIS_URL:
+        return task
+    from celery import shared_task
+
+    return shared_task(name=name, ignore_result=True)(task)
 
 
 @contextmanager

@@ -14,6 +14,7 @@ from corpus.store.sql import query
 
 POLL_SECONDS = 0.025
 RETIRE_SECONDS = 120
+STAND_BY_SECONDS = 900  # if no job comes at all
 log = logging.getLogger(__name__)
 
 
@@ -35,7 +36,7 @@ def run_due(apart_from: Collection[str] = ()) -> bool:
 
 def run_until_idle() -> None:
     """Returns some time after its last job, so that a fresh process gives back the memory that jobs took."""
-    retire = float("inf")
+    retire = time.monotonic() + STAND_BY_SECONDS
     while time.monotonic() < retire:
         try:
             # Plain SQL, because building a query forty times a second would keep a laptop warm.

@@ -9,13 +9,12 @@ from contextvars import ContextVar
 from datetime import datetime, timedelta
 from typing import Any
 
-from celery import shared_task
 from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
 
 from corpus.errors import Refusal
-from corpus.jobs import outages
+from corpus.jobs import broker, outages
 from corpus.jobs.models import Job
 from corpus.jobs.queue import due
 
@@ -65,7 +64,7 @@ def job_task(function: Callable[..., dict[str, Any]]) -> Any:
         if run := _claim(job_id):
             _execute(function, run)
 
-    return shared_task(name=f"{function.__module__}.{function.__name__}", ignore_result=True)(task)
+    return broker.registered(task, f"{function.__module__}.{function.__name__}")
 
 
 def _lease() -> datetime:

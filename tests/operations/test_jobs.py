@@ -93,7 +93,7 @@ def test_a_worker_knows_every_task(pytestconfig, settings):
     modules = {
         ".".join(path.relative_to(root).with_suffix("").parts)
         for path in sources
-        if re.search("^@(job|shared)_task", path.read_text(), re.M)
+        if re.search("^@job_task", path.read_text(), re.M)
     }
     assert modules and modules <= {f"{app}.tasks" for app in settings.INSTALLED_APPS}
 
