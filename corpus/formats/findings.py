@@ -66,6 +66,13 @@ class Findings:
         if len(self.errors) >= MAX_ERRORS:
             raise Unreadable([*self.errors, Finding("error", f"Reading stopped after {MAX_ERRORS} errors.")])
 
+    def absorb(self, others: Iterable[Finding]) -> None:
+        """Adds what another process has found."""
+        for other in others:
+            for place in other.places:
+                self.add(other.level, other.message, place)
+            self.add(other.level, other.message, count=other.count - len(other.places))
+
     @contextmanager
     def at(self, place: str) -> Iterator[None]:
         """Records a refusal as an error at this place, and lets reading go on."""

@@ -7,12 +7,10 @@ import msgspec
 from msgspec import Struct, field
 
 from corpus.errors import Refusal
-from corpus.formats.encodings import decode
 from corpus.formats.findings import Findings
-from corpus.formats.inception.cas import VIEW, Cas, Structure, layer_of
-from corpus.formats.inception.layers import TOKEN
+from corpus.formats.inception.cas import VIEW, Cas, Structure, layer_of, layered
+from corpus.formats.inception.layers import TOKEN, Layered
 from corpus.formats.inception.type_system import Type
-from corpus.formats.sources import File
 
 Fields = dict[str, Any]
 
@@ -38,9 +36,13 @@ class _Head(Struct):
     end: int | None = None
 
 
-def read(file: File, findings: Findings) -> Cas:
+def read(name: str, source: str, findings: Findings) -> Layered:
+    return layered(_cas(source), name, findings)
+
+
+def _cas(source: str) -> Cas:
     try:
-        whole = msgspec.json.decode(decode(file, "utf-8", findings), type=_File)
+        whole = msgspec.json.decode(source, type=_File)
         listed = whole.structures
         by_id = listed if isinstance(listed, dict) else {str(each.get("%ID")): each for each in listed}
         heads = msgspec.convert(by_id, dict[str, _Head])

@@ -11,6 +11,7 @@ TOKEN = "de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Token"
 SENTENCE = "de.tudarmstadt.ukp.dkpro.core.api.segmentation.type.Sentence"
 OWNER = "@"  # in our exports, it joins the names of a document and of one of its several annotators
 NEXT = "next"  # the role of an unlabelled link in a chain
+Relations = dict[str, set[str]]  # the features that each relation layer uses
 
 
 @dataclass(eq=False)
@@ -43,25 +44,22 @@ def short(layer: str) -> str:
     return layer.rpartition(".")[2]
 
 
-class Relations:
-    """Finds the relation layers that use several features. A link's role can stand for only one."""
-
-    def __init__(self) -> None:
-        self._features: dict[str, set[str]] = defaultdict(set)
-        self.valued: set[str] = set()
-
-    def learn(self, document: Layered) -> set[str]:
-        """Gives the document's relation layers."""
-        for relation in document.relations:
-            self._features[relation.layer].update(relation.values)
-        self.valued = {layer for layer, names in self._features.items() if len(names - {"flavor"}) > 1}
-        return {relation.layer for relation in document.relations}
+def relations_in(document: Layered) -> Relations:
+    found: Relations = defaultdict(set)
+    for relation in document.relations:
+        found[relation.layer].update(relation.values)
+    return found
 
 
-def annotated(document: Layered, name: str, valued: set[str], place: str, findings: Findings) -> tuple[Review, Work]:
+def valued(relations: Relations) -> set[str]:
+    """The relation layers that use several features. A link's role can stand for only one, so they become spans."""
+    return {layer for layer, names in relations.items() if len(names - {"flavor"}) > 1}
+
+
+def annotated(document: Layered, as_spans: set[str], place: str, findings: Findings) -> tuple[Review, Work]:
     marks = list(document.marks)
     for each in document.relations:
-        if each.layer in valued:
+        if each.layer in as_spans:
             marks.append(Mark(each.layer, each.target.at, each.values, [("from", each.source), ("to", each.target)]))
         else:
             # DKPro marks every ordinary dependency as basic.
@@ -85,4 +83,4 @@ def annotated(document: Layered, name: str, valued: set[str], place: str, findin
             tokens.append(token)
             reached = token[1]
     sentences = tuple(sorted({(start, end) for start, end in document.sentences if start < end}))
-    return Review(id=name, text=document.text, tokens=tuple(tokens), sentences=sentences), Work("", spans=tuple(spans))
+    return Review(text=document.text, tokens=tuple(tokens), sentences=sentences), Work("", spans=tuple(spans))

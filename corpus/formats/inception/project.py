@@ -2,19 +2,23 @@
 
 import posixpath
 import re
-from collections.abc import Callable
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from corpus import parts
 from corpus.errors import Refusal
 from corpus.formats import derived
 from corpus.formats.encodings import decode, start
-from corpus.formats.findings import Findings
-from corpus.formats.inception import cas, cas_json, layers, tsv, xmi
-from corpus.formats.inception.layers import Layered
+from corpus.formats.findings import Finding, Findings, Unreadable
+from corpus.formats.inception import cas_json, layers, tsv, xmi
+from corpus.formats.inception.layers import Layered, Relations
 from corpus.formats.options import Options, Parsed
 from corpus.formats.sources import File, in_turn
 from corpus.formats.tools import documents
@@ -24,6 +28,8 @@ from corpus.scheme.attributes import Attribute, as_text
 from corpus.scheme.definition import Scheme, SpanType
 from corpus.values import GOLD, Review, Span, Work
 
+Loaded = Callable[[Findings], Layered]  # a file's content with its reader, which another process can call
+PART_SIZE = 1024**2  # bytes
 _PLACE = re.compile(r"(.*/|)(annotation|curation|source)/([^/]+)(/.*|)")
 _UNANNOTATED = "INITIAL_CAS"
 _WORKED_ON = ("IN_PROGRESS", "FINISHED", "CURATION_IN_PROGRESS", "CURATION_FINISHED")
@@ -63,46 +69,92 @@ class _Export(Struct):
     tag_sets: list[dict[str, Any]] = []
 
 
+class _Read(NamedTuple):
+    """A document as a part hands it back."""
+
+    title: str
+    review: Review
+    work: Work
+    relations: Relations
+    as_spans: set[str]  # the relation layers that were taken for spans
+
+
 def parse_xmi(files: list[File], options: Options, findings: Findings) -> Parsed:
-    return _parse(files, _read_cas, findings)
+    def load(file: File, told: Findings) -> Loaded:
+        if start(file).startswith("<"):
+            return partial(xmi.read, file.name, file.read(), xmi.types_for(file, told))
+        return partial(cas_json.read, file.name, decode(file, "utf-8", told))
 
-
-def _read_cas(file: File, findings: Findings) -> Layered:
-    read = xmi.read if start(file).startswith("<") else cas_json.read
-    try:
-        return cas.layered(read(file, findings), file.name, findings)
-    except ValueError as error:
-        raise Refusal(f"a number in it cannot be read ({str(error)[:200]})") from None
+    return _parse(files, load, findings)
 
 
 def parse_tsv(files: list[File], options: Options, findings: Findings) -> Parsed:
-    return _parse(files, lambda file, told: tsv.read(file.name, decode(file, options.encoding, told), told), findings)
+    def load(file: File, told: Findings) -> Loaded:
+        return partial(tsv.read, file.name, decode(file, options.encoding, told))
+
+    return _parse(files, load, findings)
 
 
-def _parse(files: list[File], read: Callable[[File, Findings], Layered], findings: Findings) -> Parsed:
+def _parse(files: list[File], load: Callable[[File, Findings], Loaded], findings: Findings) -> Parsed:
     exports: dict[str, _Export] = {}  # by folder
     for file in files[0].source.files:
         if re.fullmatch(r"exportedproject.*\.json", file.basename):
             exports[file.name.removesuffix(file.basename)] = _export(file)
-    relations = layers.Relations()
-    found: list[Document] = []
-    taken_for_links = []  # the relation layers of each document
-    for file in in_turn(files):
-        with findings.at(file.name):
-            layered = read(file, findings)
-            present = relations.learn(layered)
-            found.append(_document(file, layered, relations.valued, findings))
-            taken_for_links.append(present - relations.valued)
-    for position, taken in enumerate(taken_for_links):
-        if taken & relations.valued:
-            # Only a later document showed that these relations have values. Its findings have been told.
-            file = found[position].file
-            found[position] = _document(file, read(file, Findings()), relations.valued, Findings())
+    found = _documents(files, load, findings)
     for folder, export in exports.items():
         found += _with_states(folder, export, found, files[0], findings)
     used = {span.type for work in documents.works(found if exports else ()) for span in work.spans}
     declared = derived.union([_scheme(export, used) for export in exports.values()] or [Scheme()])
     return documents.assemble(found, declared, findings)
+
+
+def _documents(files: list[File], load: Callable[[File, Findings], Loaded], findings: Findings) -> list[Document]:
+    by_name = {file.name: file for file in files}
+    relations: Relations = defaultdict(set)
+
+    def loaded() -> Iterator[tuple[dict[str, Loaded], set[str]]]:
+        batch, size = {}, 0
+        for file in in_turn(files):
+            with findings.at(file.name):
+                batch[file.name] = load(file, findings)
+                size += file.size
+            if size >= PART_SIZE or file is files[-1]:
+                yield batch, layers.valued(relations)
+                batch, size = {}, 0
+
+    found: list[Document] = []
+    taken_for_links = []  # the relation layers of each document
+    for results, told in parts.share(_read_part, loaded()):
+        findings.absorb(told)
+        for name, read in results.items():
+            with findings.at(name):
+                found.append(_document(by_name[name], read))
+                taken_for_links.append(read.relations.keys() - read.as_spans)
+            for layer, features in read.relations.items():
+                relations[layer] |= features
+    valued = layers.valued(relations)
+    for position, taken in enumerate(taken_for_links):
+        if taken & valued:
+            # Only another document showed that these relations have values. Its findings have been told.
+            file = found[position].file
+            found[position] = _document(file, _read(file.name, load(file, Findings()), valued, Findings()))
+    return found
+
+
+def _read_part(batch: dict[str, Loaded], valued: set[str]) -> tuple[dict[str, _Read], list[Finding]]:
+    findings, results = Findings(), {}
+    with suppress(Unreadable):  # too many errors, which whoever absorbs them will say
+        for name, loaded in batch.items():
+            with findings.at(name):
+                results[name] = _read(name, loaded, valued, findings)
+    return results, list(findings)
+
+
+def _read(name: str, loaded: Loaded, valued: set[str], findings: Findings) -> _Read:
+    layered = loaded(findings)
+    relations = layers.relations_in(layered)
+    valued = valued | layers.valued(relations)
+    return _Read(layered.title, *layers.annotated(layered, valued, name, findings), relations, valued)
 
 
 def _export(file: File) -> _Export:
@@ -112,14 +164,14 @@ def _export(file: File) -> _Export:
         raise Refusal(f"{file.name} does not describe a project: {error}") from None
 
 
-def _document(file: File, layered: Layered, valued: set[str], findings: Findings) -> Document:
+def _document(file: File, read: _Read) -> Document:
     manifest = documents.manifest_of(file)
     # In our own exports, a folder is an annotator's, whatever it is called.
     place = None if file.near("..", MANIFEST) else _PLACE.fullmatch(file.name)
     stem = file.stem.removesuffix(layers.OWNER + posixpath.basename(file.folder))
-    name = place[3] if place and place[4] else layered.title or stem
+    name = place[3] if place and place[4] else read.title or stem
     name = re.sub(r"\.(txt|xmi|tsv|json|conllu?|xml|html|pdf)$", "", name) if not manifest else name
-    review, work = layers.annotated(layered, name, valued, file.name, findings)
+    review, work = replace(read.review, id=name), read.work
     if manifest:
         if (entry := manifest.reviews.get(name)) and entry.sentences:
             review = replace(review, sentences=entry.sentences)

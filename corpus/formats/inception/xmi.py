@@ -1,6 +1,6 @@
 """Reads a UIMA CAS in XMI."""
 
-from functools import cache, cached_property
+from functools import cached_property
 from itertools import filterfalse
 from typing import Any
 
@@ -9,7 +9,8 @@ from lxml import etree
 from corpus.errors import Refusal
 from corpus.formats.findings import Findings
 from corpus.formats.inception import type_system
-from corpus.formats.inception.cas import VIEW, Cas, Structure, layer_of
+from corpus.formats.inception.cas import VIEW, Cas, Structure, layer_of, layered
+from corpus.formats.inception.layers import Layered
 from corpus.formats.inception.type_system import STRING, Feature, lineage
 from corpus.formats.sources import File
 from corpus.formats.tools import xmlfiles
@@ -26,22 +27,17 @@ _ALL_BUT_TOKENS: Any = etree.ETXPath(f"*[not(self::{_TOKEN})]")
 _TOKEN_COLUMNS: Any = [etree.ETXPath(f"{_TOKEN}/@{name}", smart_strings=False) for name in (_ID, "begin", "end")]
 
 
-def read(file: File, findings: Findings) -> Cas:
-    if (declared := file.above("TypeSystem.xml")) is None:
-        raise Refusal("its TypeSystem.xml is not among the files")
-    types = declared.parsed(_Types, findings)
-    return _Document(xmlfiles.parse(file, findings), types).cas()
-
-
-class _Types:
+class Types:
     """A type system, by the tags of its elements."""
 
     def __init__(self, file: File, findings: Findings) -> None:
         self._declared = type_system.read(file, findings)
-        self.of = cache(self._of)
+        self._by_tag: dict[str, tuple[str, str, dict[str, Feature]]] = {}
 
-    def _of(self, tag: str) -> tuple[str, str, dict[str, Feature]]:
+    def of(self, tag: str) -> tuple[str, str, dict[str, Feature]]:
         """The name, layer and features of a type. `{http:///a/b.ecore}C` is the tag of `a.b.C`."""
+        if tag in self._by_tag:
+            return self._by_tag[tag]
         name = tag.removeprefix("{http:///").replace(".ecore}", "/").replace("/", ".").removeprefix("uima.noNamespace.")
         if name not in self._declared and not name.startswith("uima."):
             raise Refusal(f"its type {name} is not in its TypeSystem.xml")
@@ -51,13 +47,27 @@ class _Types:
                 # A string with a list of allowed values has a type of its own.
                 is_string = STRING in lineage(feature.range, self._declared)
                 features[feature_name] = Feature(STRING) if is_string else feature
-        return name, layer_of(name, self._declared), features
+        return self._by_tag.setdefault(tag, (name, layer_of(name, self._declared), features))
+
+
+def types_for(file: File, findings: Findings) -> Types:
+    if (declared := file.above("TypeSystem.xml")) is None:
+        raise Refusal("its TypeSystem.xml is not among the files")
+    return declared.parsed(Types, findings)
+
+
+def read(name: str, source: bytes, types: Types, findings: Findings) -> Layered:
+    document = _Document(xmlfiles.parse_bytes(name, source, findings), types)
+    try:
+        return layered(document.cas(), name, findings)
+    except ValueError as error:
+        raise Refusal(f"a number in it cannot be read ({str(error)[:200]})") from None
 
 
 class _Document:
     """Nearly all its elements are tokens. Unless something refers to one, only their extents are looked at."""
 
-    def __init__(self, root: Element, types: _Types) -> None:
+    def __init__(self, root: Element, types: Types) -> None:
         self._root, self._types = root, types
         self._others = {element.get(_ID): element for element in _ALL_BUT_TOKENS(root)}
         self._structures: dict[str, Structure] = {}

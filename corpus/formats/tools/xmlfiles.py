@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 else:
     Element = etree._Element
 
-__all__ = ["Element", "legal", "parse", "quoted", "serialise"]
+__all__ = ["Element", "legal", "parse", "parse_bytes", "quoted", "serialise"]
 
 _BARE_AMPERSAND = re.compile(rb"&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)")
 _ILLEGAL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -24,8 +24,13 @@ _CONTROL_REFERENCE = re.compile(rb"&#(?:[1-8]|1[124-9]|2\d|3[01]|x0*(?:[1-8bcefB
 
 
 def parse(file: File, findings: Findings) -> Element:
-    source, controls = _CONTROL_REFERENCE.subn(b" ", file.read())
-    findings.add("repaired", "control characters, read as spaces", file.name, controls)
+    return parse_bytes(file.name, file.read(), findings)
+
+
+def parse_bytes(name: str, source: bytes, findings: Findings) -> Element:
+    source, controls = _CONTROL_REFERENCE.subn(b" ", source)
+    basename = name.rpartition("/")[2]
+    findings.add("repaired", "control characters, read as spaces", name, controls)
     parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
     try:
         root = etree.fromstring(source, parser)
@@ -33,11 +38,11 @@ def parse(file: File, findings: Findings) -> Element:
         try:
             root = etree.fromstring(_BARE_AMPERSAND.sub(b"&amp;", source), parser)
         except etree.XMLSyntaxError:
-            raise Refusal(f"{file.basename} is not well-formed XML: {error.msg}") from None
-        findings.add("repaired", "files with a bare & in their XML", file.name)
+            raise Refusal(f"{basename} is not well-formed XML: {error.msg}") from None
+        findings.add("repaired", "files with a bare & in their XML", name)
     declarations: Any = root.getroottree().docinfo.internalDTD
     if (declarations and declarations.entities()) or any(True for _ in root.iter(etree.Entity)):
-        raise Refusal(f"{file.basename} uses XML entities, which are never loaded; write the characters themselves")
+        raise Refusal(f"{basename} uses XML entities, which are never loaded; write the characters themselves")
     return root
 
 

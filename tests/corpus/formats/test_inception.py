@@ -3,7 +3,9 @@ import json
 import cassis
 import pytest
 
+from corpus import parts
 from corpus.errors import Refusal
+from corpus.formats.inception import project
 
 
 def tsv(layers, *rows):
@@ -240,3 +242,20 @@ def test_a_damaged_cas_is_refused_with_the_cause(read, form, sound, damaged, cau
     content = (cas.to_xmi() if form == "xmi" else cas.to_json()).replace(sound, damaged)
     with pytest.raises(Refusal, match=cause):
         read({f"d.{form}": content, "TypeSystem.xml": types.to_xml()})
+
+
+def test_other_processes_read_what_this_one_would(read, monkeypatch):
+    types = cassis.TypeSystem()
+    term, files = types.create_type("a.Term"), {}
+    for number in range(6):
+        cas = cassis.Cas(types, sofa_string=f"Bed {number}")
+        cas.add(term(begin=0, end=number % 2 * 3))
+        files[f"d{number}.xmi"] = cas.to_xmi()
+    files["TypeSystem.xml"] = types.to_xml()
+    alone = read(files)
+    monkeypatch.setattr(project, "PART_SIZE", 1)
+    monkeypatch.setattr(parts, "SECONDS_PER_HELPER", 1e-9)
+    shared = read(files)
+    assert shared.reviews == alone.reviews
+    assert [each.count for each in shared.findings] == [3]
+    assert list(shared.findings) == list(alone.findings)
