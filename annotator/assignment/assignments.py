@@ -11,7 +11,7 @@ from annotator.workflow.models import Seen
 from corpus import models, stages
 from corpus.errors import Refusal
 from corpus.scheme.definition import Scheme
-from corpus.store.locks import project_lock
+from corpus.store.locks import lock_reviews, project_lock
 from corpus.store.stored import CHUNK, Stored
 from corpus.values import Gate, Review, Work
 
@@ -45,7 +45,8 @@ def _assign_chunk(
     training: bool,
     judges: set[str],
 ) -> int:
-    if project.reviews.filter(pk__in=plan).count() < len(plan):
+    # Locked first, or someone's first look at a review could be recorded just after this has read the record.
+    if len(lock_reviews(project.reviews.filter(pk__in=plan))) < len(plan):
         raise Refusal("Some of these reviews are not in this project.")
     seen = set(Seen.objects.filter(review__in=plan).values_list("member", "review"))
     if set_aside := project.names_aside({member.name for members in plan.values() for member in members}):

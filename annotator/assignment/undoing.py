@@ -18,7 +18,7 @@ from corpus.jobs import queue
 from corpus.models import AnnotationSet, Edit, Project, Review
 from corpus.status import status
 from corpus.store import writes
-from corpus.store.locks import project_lock
+from corpus.store.locks import lock_reviews, project_lock
 from corpus.store.sql import marks, query
 from corpus.store.stored import CHUNK, Stored
 
@@ -60,7 +60,7 @@ def started_rounds(project: Project) -> set[str]:
 def undo(project: Project, name: str) -> int:
     """Needs the project's lock. Returns how many reviews the round had."""
     reviews = project.reviews.filter(round=name)
-    ids = list(reviews.order_by("pk").select_for_update(no_key=True).values_list("pk", flat=True)) if name else []
+    ids = lock_reviews(reviews) if name else []
     terms = project.open_rounds.filter(name=name)
     if not ids and not terms.exists():
         raise Refusal(f"There is no round called “{name}”.")

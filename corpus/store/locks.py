@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
+from django.db.models import QuerySet
 
-from corpus.models import Project
+from corpus.models import Project, Review
 
 
 @contextmanager
@@ -17,6 +18,11 @@ def project_lock(project: Project) -> Iterator[None]:
     with transaction.atomic():
         project.refresh_from_db(from_queryset=Project.objects.select_for_update(no_key=True))
         yield
+
+
+def lock_reviews(reviews: QuerySet[Review]) -> list[int]:
+    """Holds these reviews until the transaction ends, with no new revision. Returns their ids, in order."""
+    return list(reviews.order_by("pk").select_for_update(no_key=True).values_list("pk", flat=True))
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from django.db.models import Count
 
 from annotator.accounts.models import Role
 from annotator.assignment import assignments, deals, undoing
+from annotator.workflow import sightings
 from corpus.store import writes
 from tests.annotator.assignment.test_rounds import API, hand_out, loads
 from tests.annotator.assignment.test_undoing import undo
@@ -111,3 +112,30 @@ def test_a_first_save_and_undoing_its_round_never_both_succeed(study, lead, firs
     replies = at_once(early, lambda: inside.wait(30) and late())
     assert [reply.status_code for reply in replies] == [200, 409]
     assert loads(study) == ({"a": 12, "b": 12} if first == "save" else {})
+
+
+@pytest.mark.parametrize("first", ["assign", "look"])
+def test_nobody_gets_a_review_while_they_take_their_first_look_at_it(study, lead, first, monkeypatch):
+    study.assign(study.a)
+    study.annotate(study.a, labels=[OPINION, OPINION])
+    row, judge, inside = study.set_of(study.a), study.client(study.judge), Event()
+    module, name = (writes, "put") if first == "assign" else (sightings, "closed_ids")
+    go_on = getattr(module, name)
+
+    def pause(*arguments):
+        """The other one starts while this one has made its check and has yet to commit."""
+        result = go_on(*arguments)
+        inside.set()
+        time.sleep(0.2)
+        return result
+
+    monkeypatch.setattr(module, name, pause)
+    calls = {
+        "assign": lambda: lead.post(f"{API}reviews/{row.review_id}/assign/", {"to": "judge"}),
+        "look": lambda: judge.get(f"{API}sets/{row.pk}/"),
+    }
+    early, late = calls.pop(first), calls.popitem()[1]
+    replies = at_once(early, lambda: inside.wait(30) and late())
+    assert [reply.status_code < 400 for reply in replies] == [True, False]
+    assert study.project.sets.filter(by="judge").exists() == (first == "assign")
+    assert study.judge.seen.exists() == (first == "look")
