@@ -62,6 +62,18 @@ def version(collation: Collation, point: Point, name: str) -> str:
     return "; ".join(values + links if point.kind == "attribute" else links or values)
 
 
+def line(collation: Collation, point: Point) -> str:
+    """For a listing, with tabs between review, offsets, kind, words and the versions."""
+    at = collation.subject(point)
+    cells = [collation.review.id, f"{at[0][0]}-{at[-1][1]}", point.kind, subject(collation, point)]
+    cells += [f"{', '.join(names)}: {version(collation, point, names[0])}" for names in point.versions]
+    return "\t".join(map(_printable, cells))
+
+
+def _printable(text: str) -> str:
+    return text if text.isprintable() else "".join(each if each.isprintable() else " " for each in text)
+
+
 def label_title(scheme: Scheme, label: Answers) -> str:
     """The title of the key that gives this label, or else its answers."""
     topicless = [each.name for each in scheme.sentence if each.topicless and label.get(each.name) == each.topicless]

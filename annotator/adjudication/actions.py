@@ -10,7 +10,7 @@ from agreement.merging import Adjudication
 from agreement.merging.origins import digest, remark_of, review_origin
 from annotator.accounts.models import Member
 from annotator.workflow import blindness, changes, claims, gateway
-from annotator.workflow.gold import adjudication_of, by_policy
+from annotator.workflow.gold import by_policy
 from corpus import gates
 from corpus.errors import Conflict, Refusal
 from corpus.models import AnnotationSet
@@ -43,7 +43,7 @@ def letters(adjudication: Adjudication) -> dict[str, str]:
 def open_review(member: Member, review_id: int) -> tuple[Stored, Adjudication]:
     """The review as it was, and with its gold brought up to date. It has a gold set afterwards."""
     stored = gateway.open_review(member, review_id, tokens=False)
-    result = _merged(member, stored)
+    result = by_policy(member.project, stored)
     return (stored, result) if result.gold == stored.review.gold else _change(member, review_id, "", lambda each: each)
 
 
@@ -146,7 +146,7 @@ def send_back(member: Member, review_id: int) -> tuple[Stored, Adjudication]:
 
     def sent_back(stored: Stored) -> Review:
         claims.hold(member, review_id)
-        before, blind = _merged(member, stored), blindness.still_blind(review_id)
+        before, blind = by_policy(member.project, stored), blindness.still_blind(review_id)
         _require_open(before)
         if any(point.mention is None for point in before.open):
             raise Refusal("Settle the labels first, so that the annotators are asked only once.")
@@ -167,19 +167,16 @@ def _require_open(adjudication: Adjudication) -> None:
         raise Conflict("This gold is finished. Reopen it to change it.")
 
 
-def _merged(member: Member, stored: Stored) -> Adjudication:
-    return by_policy(member.project, adjudication_of(member.project, stored))
-
-
 def _change(
     member: Member, review_id: int, action: str, step: Callable[[Adjudication], Adjudication], batch: str = ""
 ) -> tuple[Stored, Adjudication]:
     """Takes one step from the freshly merged gold, under the review's lock. With no action it only merges."""
 
-    def claimed(_: Stored, before: Adjudication) -> Adjudication:
+    def claimed(stored: Stored) -> Adjudication:
         if action:
             claims.hold(member, review_id)
-        return step(before)
+        return step(by_policy(member.project, stored))
 
-    by = member.name if action else ""
-    return changes.change_gold(member.project, [review_id], claimed, by, action or "merge", batch)[0]
+    return changes.change_gold(
+        member.project, review_id, claimed, member.name if action else "", action or "merge", batch
+    )

@@ -3,11 +3,9 @@
 import argparse
 import sys
 from collections.abc import Iterator
-from typing import TextIO
 
 from msgspec.structs import replace
 
-from agreement.merging import Adjudication, descriptions
 from agreement.merging.batch import Batch
 from annotator.cli import files
 from corpus.errors import Refusal
@@ -39,22 +37,12 @@ def run(arguments: argparse.Namespace) -> None:
     listing = sys.stderr if str(arguments.output) == "-" else sys.stdout
 
     def merged() -> Iterator[Review]:
-        for review, adjudication in batch:
-            if adjudication:
-                _list(adjudication, listing)
+        for review, disputes in batch:
+            if disputes:
+                print("\n".join(disputes), file=listing)
             yield review
 
     whole = replace(corpus, reviews=merged())
     reviews = writer.selected(whole, arguments.who, arguments.finished_only, findings, arguments.to)
     files.write_output(replace(corpus, reviews=reviews), arguments, publication, findings)
     print(*batch.outcome(), sep="\n", file=sys.stderr)
-
-
-def _list(adjudication: Adjudication, out: TextIO) -> None:
-    """One line for each open dispute, with tabs between review, offsets, kind, words and the versions."""
-    review, collation = adjudication.review, adjudication.collation
-    for point in adjudication.open:
-        at = collation.subject(point)
-        cells = [review.id, f"{at[0][0]}-{at[-1][1]}", point.kind, descriptions.subject(collation, point)]
-        cells += [f"{', '.join(each)}: {descriptions.version(collation, point, each[0])}" for each in point.versions]
-        print("\t".join("".join(c if c.isprintable() else " " for c in cell) for cell in cells), file=out)

@@ -1,16 +1,21 @@
 """The one way to move a review on: lock it, apply a rule to its value, and let its gate, gold and status follow."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
+from typing import TypeVar
 
 from agreement.merging import Adjudication
 from annotator.workflow import gates, gold, reliabilities
 from corpus.models import Project
+from corpus.parts import batches, share
 from corpus.store import reads, writes
 from corpus.store.stored import Stored
 from corpus.values import Review, Work
 
 BATCH = 40  # reviews merged in one transaction, so that annotators' saves get their turn
+Progress = Callable[[int, int], None]
+T = TypeVar("T")
 
 
 def change(
@@ -54,56 +59,74 @@ def change_set(
 
 
 def change_gold(
+    project: Project, review_id: int, step: Callable[[Stored], Adjudication], by: str, action: str, batch: str = ""
+) -> tuple[Stored, Adjudication]:
+    """The same for one review's gold. Returns the review as it was, with the step's result."""
+    with writes.locked(review_id) as stored:
+        project.refresh_from_db()
+        result = step(stored)
+        after = _store_gold(project, [(stored, result)], by, action, batch)
+    gates.advance(project, after)
+    return stored, result
+
+
+def change_many_golds(
     project: Project,
     ids: Sequence[int],
-    step: Callable[[Stored, Adjudication], Adjudication],
-    by: str,
-    action: str,
-    batch: str = "",
-) -> list[tuple[Stored, Adjudication]]:
-    """The same for one step from the freshly merged gold. Returns each review as it was, with the step's result."""
-    with _locked(project, ids) as before:
-        results = [(each, step(each, gold.by_policy(project, gold.adjudication_of(project, each)))) for each in before]
-        after = gold.store(project, results, by, action, batch)
-        widened = gates.widen(project, before, after)
-        gold.merge(project, [new for old, new in zip(after, widened, strict=True) if new is not old])
-    gates.advance(project, after)
-    return results
+    step: Callable[[Stored], Adjudication | None],
+    by: str = "",
+    action: str = "merge",
+    admit: Callable[[list[gold.Merged]], list[gold.Merged]] = list,
+) -> list[Stored]:
+    """The same for a `BATCH`, with the steps taken before any lock, and again on a review that has changed meanwhile.
 
-
-def catch_up(project: Project, progress: Callable[[int, int], None] | None = None) -> None:
-    if reliabilities.are_due(project):
-        reliabilities.estimate(project, progress)
-    ids = sorted(gold.behind(project).values_list("pk", flat=True))
-    for start in range(0, len(ids), BATCH):
-        if progress:
-            progress(start, len(ids))
-        merge(project, ids[start : start + BATCH])
+    `admit` sees under the lock what is about to be written, and may leave some out. Returns those that were written.
+    """
+    written = []
+    while ids:
+        project.refresh_from_db()
+        same, changed = list[gold.Merged](), list[gold.Merged]()
+        for stored in reads.load_many(ids, tokens=False):
+            result = step(stored)
+            (changed if result and result.gold != stored.review.gold else same).append((stored, result))
+        gold.count(project, same)
+        if not changed:
+            break
+        with writes.locked_unchanged(project, [stored for stored, _ in changed]) as unchanged:
+            current = admit([(unchanged[stored.pk], result) for stored, result in changed if stored.pk in unchanged])
+            written += _store_gold(project, current, by, action)
+        ids = [stored.pk for stored, _ in changed if stored.pk not in unchanged]
+    gates.advance(project, written)
+    return written
 
 
 def merge(project: Project, ids: Sequence[int]) -> None:
-    """Merges a few reviews. The work is done before any lock is taken, and only gold that changes is written."""
-    project.refresh_from_db()
-    merged_under = project.scheme_version
-    unchanged, changed = [], {}
-    for stored in reads.load_many(ids, tokens=False):
-        result = gold.merged(project, stored)
-        if result and result.gold != stored.review.gold:
-            changed[stored.pk] = stored.revision, result
-        else:
-            unchanged.append((stored, result))
-    gold.count(project, unchanged)
-    if not changed:
-        return
+    change_many_golds(project, ids, partial(gold.merged, project))
 
-    def current(stored: Stored) -> Adjudication | None:
-        revision, result = changed[stored.pk]
-        is_fresh = (stored.revision, project.scheme_version) == (revision + 1, merged_under)
-        return result if is_fresh else gold.merged(project, stored)
 
-    with _locked(project, list(changed)) as reviews:
-        after = gold.store(project, [(stored, current(stored)) for stored in reviews])
-    gates.advance(project, after)
+def catch_up(project: Project, progress: Progress | None = None) -> None:
+    if reliabilities.are_due(project):
+        reliabilities.estimate(project, progress)
+    in_parts(partial(merge, project), gold.behind(project).values_list("pk", flat=True), progress)
+
+
+def in_parts(function: Callable[[list[int]], T], ids: Iterable[int], progress: Progress | None) -> list[T]:
+    """The results for each `BATCH` of these reviews, worked out on all cores or workers."""
+    ids, results = sorted(ids), list[T]()
+    if progress and ids:
+        progress(0, len(ids))
+    for result in share(function, [(batch,) for batch in batches(ids, BATCH)]):
+        results.append(result)
+        if progress and len(results) * BATCH < len(ids):
+            progress(len(results) * BATCH, len(ids))
+    return results
+
+
+def _store_gold(project: Project, results: list[gold.Merged], by: str, action: str, batch: str = "") -> list[Stored]:
+    after = gold.store(project, results, by, action, batch)
+    widened = gates.widen(project, [stored for stored, _ in results], after)
+    gold.merge(project, [new for old, new in zip(after, widened, strict=True) if new is not old])
+    return after
 
 
 @contextmanager

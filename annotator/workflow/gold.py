@@ -26,8 +26,9 @@ def adjudication_of(project: models.Project, stored: Stored) -> Adjudication:
     return Adjudication(project.scheme, review)
 
 
-def by_policy(project: models.Project, before: Adjudication) -> Adjudication:
-    return before.merged(project.majority, reliabilities.weights(project))
+def by_policy(project: models.Project, stored: Stored) -> Adjudication:
+    """With its gold freshly merged. Every step of an adjudicator or a rule starts from this."""
+    return adjudication_of(project, stored).merged(project.majority, reliabilities.weights(project))
 
 
 def merged(project: models.Project, stored: Stored) -> Adjudication | None:
@@ -35,14 +36,13 @@ def merged(project: models.Project, stored: Stored) -> Adjudication | None:
     review = stored.review
     if not _is_adjudicated(stored):
         return None
-    before = adjudication_of(project, stored)
-    if not before.collation.labelled:
-        return None
     try:
-        result = by_policy(project, before)
+        result = by_policy(project, stored)
+        if not result.collation.labelled:
+            return None
         blocking = review.gate == "gold" and review.opened is None and not result.gold.finished
         # Nobody should wait for an adjudicator who has nothing to decide.
-        if not result.open and blocking and not sentence_gaps(project.scheme, result.gold):
+        if blocking and not result.open and not sentence_gaps(project.scheme, result.gold):
             result = result.with_gold(replace(result.gold, finished=("sentence",)))
     except Refusal:
         return None  # one review past a limit must not hold up the others; its own page gives the reason
@@ -72,6 +72,7 @@ def count(project: models.Project, results: Sequence[Merged]) -> None:
             revision=stored.revision,
             open=len(result.open) if result else 0,
             disputes=len(result.disputes) if result else 0,
+            kinds=",".join(sorted({point.kind for point in result.open})) if result else "",
             confidence=result.confidence if result else None,
         )
         for stored, result in results

@@ -23,12 +23,13 @@ class Seen(models.Model):
 class DisputeCount(Derived):
     """A review's disputes at one revision, so that the queue can sort without comparing."""
 
-    VERSION = 1  # of merging, since gold is merged whenever its disputes are counted
+    VERSION = 2  # of merging, since gold is merged whenever its disputes are counted
 
     review = models.OneToOneField(Review, models.CASCADE, primary_key=True, related_name="dispute_count")
     project = models.ForeignKey(Project, models.CASCADE, related_name="dispute_counts")
     open = models.PositiveIntegerField()
     disputes = models.PositiveIntegerField()
+    kinds = models.TextField(default="")  # of the open ones, so that a rule reads only the reviews that it is about
     confidence = models.FloatField(null=True)  # `agreement.merging.Adjudication.confidence`
 
     @classmethod

@@ -5,7 +5,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 import msgspec
 from django.db import connection, transaction
@@ -13,7 +13,7 @@ from django.db.models import F, QuerySet
 from msgspec.structs import replace
 
 from corpus import edits, models, stages
-from corpus.edits import Change, DecisionChange, LabelChange, ReviewChange, SpanChange
+from corpus.edits import Change, LabelChange, ReviewChange, SpanChange
 from corpus.errors import Conflict
 from corpus.scheme.changes import SchemeChange
 from corpus.scheme.definition import Scheme
@@ -24,7 +24,15 @@ from corpus.values import Remark, Review, Stage, Work
 
 FOLLOWED_AT_ONCE = 10  # reviews stored under a new scheme in one transaction
 PAUSE_SECONDS = 0.005  # between those, so that a save which waits for SQLite's one writer gets its turn
+_STAGES = get_args(Stage)
 _changes = msgspec.json.Decoder(list[Change]).decode
+
+
+class _ChangedSet(NamedTuple):
+    stored: Stored
+    pk: int
+    new: Work
+    step: stages.Step
 
 
 @contextmanager
@@ -43,6 +51,23 @@ def locked_many(ids: Sequence[int], only_set: int | None = None) -> Iterator[lis
         _lock(ids, rise=1)
         _follow_scheme(ids)
         yield reads.read(ids, only_set, tokens=False) if ids else []
+
+
+@contextmanager
+def locked_unchanged(project: models.Project, reviews: Sequence[Stored]) -> Iterator[dict[int, Stored]]:
+    """The same for reviews that were read with no lock, after `project`. Gives by id those that are still as read."""
+    ids = [stored.pk for stored in reviews]
+    with transaction.atomic():
+        _lock(ids, rise=0)
+        lags = _follow_scheme(ids)
+        same_scheme = models.Project.objects.filter(pk=project.pk, scheme_version=project.scheme_version).exists()
+        unchanged = {
+            stored.pk: replace(stored, revision=stored.revision + 1)
+            for stored in reviews
+            if same_scheme and stored.pk in lags and lags[stored.pk].revision == stored.revision
+        }
+        _lock(list(unchanged), rise=1)
+        yield unchanged
 
 
 def follow_scheme(ids: Sequence[int], progress: Callable[[int, int], None] | None = None) -> None:
@@ -67,7 +92,7 @@ def _lock(ids: Sequence[int], rise: int) -> None:
         query(f"UPDATE corpus_review SET revision = revision + %s WHERE id IN {marks(ids)}", [rise, *ids])
 
 
-def _follow_scheme(locked_ids: Sequence[int]) -> None:
+def _follow_scheme(locked_ids: Sequence[int]) -> dict[int, scheme_history.Lag]:
     lags = scheme_history.lags(locked_ids, hold=True) if locked_ids else {}
     behind = [pk for pk, lag in lags.items() if lag.missed]
     for stored in reads.read(behind, None, tokens=False) if behind else ():
@@ -76,6 +101,7 @@ def _follow_scheme(locked_ids: Sequence[int]) -> None:
         written = replace(stored, review=replace(stored.review, annotations=review.annotations))
         _put(lag.missed[-1].new, [(written, review)])
         _update("corpus_review", {"scheme_version": lag.version_after}, [stored.pk])
+    return lags
 
 
 def carry(stored: Stored, missed: Sequence[SchemeChange]) -> Review:
@@ -87,7 +113,7 @@ def carry(stored: Stored, missed: Sequence[SchemeChange]) -> Review:
             rows[set_id][pk] = _changes(text)
     review, histories = scheme_history.carried(missed, stored.review, [list(each.values()) for each in rows.values()])
     for (set_id, old), new, history in zip(stored.sets(), review.annotations, histories, strict=True):
-        _write_changes(stored, set_id, edits.difference(old, new, stored.sentence_ids))
+        _write_changes([(set_id, review.text, edits.difference(old, new, stored.sentence_ids))])
         if new.decisions != old.decisions:
             _update("corpus_annotationset", {"decisions": json(new.decisions)}, [set_id])
         for (pk, was), now in zip(rows[set_id].items(), history, strict=True):
@@ -121,7 +147,9 @@ def _put(
     scheme: Scheme, changes: Sequence[tuple[Stored, Review]], by: str = "", action: str = "", batch: str = ""
 ) -> list[Stored]:
     alike: dict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
-    added, statuses = [], []
+    added: list[inserts.NewSet] = []
+    changed: list[_ChangedSet] = []
+    statuses = []
     for stored, review in changes:
         columns = dict(zip(inserts.REVIEW_COLUMNS.split(), inserts.review_row(scheme, review), strict=True))
         statuses.append(columns["status"])
@@ -130,11 +158,24 @@ def _put(
         if review != stored.review or columns["status"] != stored.status:
             alike[tuple(columns.items())].append(stored.pk)
         _write_sentences(stored, review)
-        added += _write_sets(scheme, stored, review, by, action, batch)
+        works = {(work.kind, work.by): work for work in review.annotations}
+        for (pk, old), old_step in zip(stored.sets(), stored.steps, strict=True):
+            if (new := works.pop((old.kind, old.by), None)) is None:
+                models.AnnotationSet.objects.filter(pk=pk).delete()
+                continue
+            step = stages.step(scheme, review, new)
+            if new != old or (action and step != old_step):
+                changed.append(_ChangedSet(stored, pk, new, step))
+            elif step != old_step:
+                _update("corpus_annotationset", {"step": step}, [pk])
+        added += [inserts.NewSet(stored.pk, review, stored.sentence_ids, work) for work in works.values()]
+    _write_sets(changed, by, action, batch)
     for same, ids in alike.items():
         _update("corpus_review", dict(same), ids)
     set_ids = {(each.pk, work.kind, work.by): pk for each, _ in changes for pk, work in each.sets()}
     if added:
+        annotated = {new.review_id for new in added if new.work.spans or new.work.review or any(new.work.sentences)}
+        tokens.settle([stored for stored, _ in changes if stored.pk in annotated])
         project_id = query("SELECT project_id FROM corpus_review WHERE id = %s", [added[0].review_id])[0][0]
         for new, pk in zip(added, inserts.insert_sets(project_id, scheme, added), strict=True):
             set_ids[new.review_id, new.work.kind, new.work.by] = pk
@@ -157,26 +198,8 @@ def write(
     scheme: Scheme, stored: Stored, set_id: int, new: Work, by: str, action: str = "edit", batch: str = ""
 ) -> list[Change]:
     """The part of `put` for one set, which is all that an annotator's save needs. Returns the changes that it made."""
-    old = stored.work(set_id)
-    changes = edits.difference(old, new, stored.sentence_ids)
-    if changes:
-        tokens.settle([stored])
-    _write_changes(stored, set_id, changes)
-    now = moment()
     step = stages.step(scheme, stored.review, new)
-    columns: dict[str, object] = {"step": step, "withdrawn": new.withdrawn, "waived": new.waived}
-    columns |= {"waiting": new.waiting, "reopened": new.reopened or "", "aside": new.aside}
-    if changes:
-        columns["edited"] = now
-    if any(isinstance(change, DecisionChange) for change in changes):
-        columns["decisions"] = json(new.decisions)
-    for stage in get_args(Stage):
-        if (stage in old.finished) != (stage in new.finished):
-            columns[f"{stage}_finished"] = now if stage in new.finished else None
-    _update("corpus_annotationset", columns, [set_id])
-    row = (set_id, batch or secrets.token_hex(12), by, now, action, json(changes))
-    insert(models.Edit, "set_id batch by at action changes", [row])
-    return changes
+    return _write_sets([_ChangedSet(stored, set_id, new, step)], by, action, batch)[0]
 
 
 def _update(table: str, columns: dict[str, object], ids: Sequence[int]) -> None:
@@ -192,57 +215,87 @@ def _write_sentences(stored: Stored, review: Review) -> None:
             query(f"UPDATE corpus_sentence SET {column} = id IN {marks(ids)} WHERE review_id = %s", [*ids, stored.pk])
 
 
-def _write_sets(
-    scheme: Scheme, stored: Stored, review: Review, by: str, action: str, batch: str
-) -> list[inserts.NewSet]:
-    """Returns the sets that are new, for one insert to take all."""
-    works = {(work.kind, work.by): work for work in review.annotations}
-    moved = replace(stored, review=replace(review, annotations=stored.review.annotations))
-    for (pk, old), step in zip(stored.sets(), stored.steps, strict=True):
-        new = works.pop((old.kind, old.by), None)
-        if new is None:
-            models.AnnotationSet.objects.filter(pk=pk).delete()
-        elif new != old or (action and stages.step(scheme, review, new) != step):
-            write(scheme, moved, pk, new, by, action, batch)
-        elif stages.step(scheme, review, new) != step:
-            _update("corpus_annotationset", {"step": stages.step(scheme, review, new)}, [pk])
-    if any(work.spans or work.review or any(work.sentences) for work in works.values()):
-        tokens.settle([stored])
-    return [inserts.NewSet(stored.pk, review, stored.sentence_ids, work) for work in works.values()]
+def _write_sets(sets: Sequence[_ChangedSet], by: str, action: str, batch: str) -> list[list[Change]]:
+    """Each table is written once for them all. Returns the changes to each."""
+    now, made, history = moment(), [], []
+    updates = defaultdict(list)  # by the columns that they set
+    for stored, pk, new, step in sets:
+        old = stored.work(pk)
+        changes = edits.difference(old, new, stored.sentence_ids)
+        columns: dict[str, object] = {"step": step, "withdrawn": new.withdrawn, "waived": new.waived}
+        columns |= {"waiting": new.waiting, "reopened": new.reopened or "", "aside": new.aside}
+        if changes:
+            columns["edited"] = now
+        if new.decisions != old.decisions:
+            columns["decisions"] = json(new.decisions)
+        for stage in _STAGES:
+            if (stage in old.finished) != (stage in new.finished):
+                columns[f"{stage}_finished"] = now if stage in new.finished else None
+        updates[" ".join(columns)].append([*columns.values(), pk])
+        history.append((pk, batch or secrets.token_hex(12), by, now, action, json(changes)))
+        made.append((pk, stored.review.text, changes))
+    tokens.settle([each.stored for each, (_, _, changes) in zip(sets, made, strict=True) if changes])
+    _write_changes(made)
+    for names, rows in updates.items():
+        _update_each("corpus_annotationset", names, rows)
+    insert(models.Edit, "set_id batch by at action changes", history)
+    return [changes for _, _, changes in made]
 
 
-def _write_changes(stored: Stored, set_id: int, changes: Sequence[Change]) -> None:
-    for change in changes:
-        if isinstance(change, ReviewChange):
-            _update("corpus_annotationset", {"review_label": json(change.after)}, [set_id])
-    _write_labels(set_id, [change for change in changes if isinstance(change, LabelChange)])
-    _write_spans(set_id, stored.review.text, [change for change in changes if isinstance(change, SpanChange)])
+def _write_changes(sets: Sequence[tuple[int, str, Sequence[Change]]]) -> None:
+    """Takes each set's id, its review's text and its changes."""
+    labels, spans = [], []
+    for pk, text, changes in sets:
+        for change in changes:
+            if isinstance(change, SpanChange):
+                spans.append((pk, text, change))
+            elif isinstance(change, LabelChange):
+                remark = change.after.remark if change.after.remark != Remark() else None
+                labels.append((pk, change.id, change.after.attrs, remark))
+            elif isinstance(change, ReviewChange):
+                _update("corpus_annotationset", {"review_label": json(change.after)}, [pk])
+    if labels:
+        _run_each(
+            "DELETE FROM corpus_sentencelabel WHERE set_id = %s AND sentence_id = %s", [row[:2] for row in labels]
+        )
+        inserts.insert_labels(labels)
+    if spans:
+        _write_spans(spans)
 
 
-def _write_labels(set_id: int, changes: list[LabelChange]) -> None:
-    if not changes:
+def _write_spans(changes: Sequence[tuple[int, str, SpanChange]]) -> None:
+    """A span's row and its links are each written only if they differ."""
+    added, altered, deleted, unlinked, linking = [], [], [], [], []
+    for set_id, text, change in changes:
+        before, after, key = change.before or None, change.after, (set_id, change.id)
+        if after is None:
+            deleted.append(key)
+        elif before is None:
+            added.append((set_id, after, text))
+        elif replace(before, links=after.links) != after:
+            altered.append((key, inserts.span_row(after, text)))
+        if (before and before.links) != (after and after.links):
+            unlinked += [key] if before and before.links else []
+            linking += [(set_id, after)] if after and after.links else []
+    inserts.insert_spans(added)
+    if not (altered or deleted or unlinked or linking):
         return
-    ids = [change.id for change in changes]
-    query(f"DELETE FROM corpus_sentencelabel WHERE set_id = %s AND sentence_id IN {marks(ids)}", [set_id, *ids])
-    inserts.insert_labels(
-        (set_id, change.id, change.after.attrs, change.after.remark if change.after.remark != Remark() else None)
-        for change in changes
-    )
-
-
-def _write_spans(set_id: int, text: str, changes: list[SpanChange]) -> None:
-    inserts.insert_spans((set_id, change.after, text) for change in changes if change.after and not change.before)
-    linking = [(set_id, change.after) for change in changes if change.after and change.after.links]
-    altered = [change for change in changes if change.before]
-    if not linking and not altered:
-        return
-    ids = {(set_id, key): pk for key, pk in query('SELECT "key", id FROM corpus_span WHERE set_id = %s', [set_id])}
-    settings = ", ".join(f'"{name}" = %s' for name in inserts.SPAN_COLUMNS.split())
-    for change in altered:
-        pk = ids[set_id, change.id]
-        query("DELETE FROM corpus_link WHERE source_id = %s", [pk])
-        if change.after:
-            query(f"UPDATE corpus_span SET {settings} WHERE id = %s", [*inserts.span_row(change.after, text), pk])
-        else:
-            query("DELETE FROM corpus_span WHERE id = %s", [pk])
+    sets = list({set_id for set_id, _, _ in changes})
+    rows = query(f'SELECT set_id, "key", id FROM corpus_span WHERE set_id IN {marks(sets)}', sets)
+    ids = {(set_id, key): pk for set_id, key, pk in rows}
+    _run_each("DELETE FROM corpus_link WHERE source_id = %s", [[ids[key]] for key in unlinked])
+    _run_each("DELETE FROM corpus_span WHERE id = %s", [[ids[key]] for key in deleted])
+    _update_each("corpus_span", inserts.SPAN_COLUMNS, [[*row, ids[key]] for key, row in altered])
     inserts.insert_links(linking, ids)
+
+
+def _update_each(table: str, columns: str, rows: Sequence[Sequence[object]]) -> None:
+    """Each row has values for the space-separated `columns`, and then its id."""
+    settings = ", ".join([f'"{name}" = %s' for name in columns.split()])
+    _run_each(f"UPDATE {table} SET {settings} WHERE id = %s", rows)
+
+
+def _run_each(sql: str, rows: Sequence[Sequence[Any]]) -> None:
+    if rows:
+        with connection.cursor() as cursor:
+            cursor.executemany(sql, rows)

@@ -30,7 +30,7 @@ SAMPLE = Path(__file__).parents[1] / "stored" / "0.1.0" / "corpus.jsonl"
 # raise the model's VERSION, and put it here with the new digest.
 OUTPUTS = {
     (StoredCounts, 4): "1124ea80b8e0bab8",
-    (DisputeCount, 1): "21a5f4ee90b80af9",
+    (DisputeCount, 2): "ed4b5057caf2fffb",
     (PredictedEvaluations, 1): "350bf5f29fe44067",
     (Summary, 4): "2c53a10e2fd79bd3",
 }
@@ -74,7 +74,7 @@ def predicted_evaluations(project):
 
 def dispute_counts(project):
     changes.catch_up(project)
-    return list(project.dispute_counts.order_by("review").values_list("review__key", "open", "disputes"))
+    return list(project.dispute_counts.order_by("review").values_list("review__key", "open", "disputes", "kinds"))
 
 
 MAKERS = {
