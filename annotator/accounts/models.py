@@ -32,6 +32,9 @@ class Role(models.TextChoices):
     LEAD = "lead"
 
 
+_RANKS = {role: rank for rank, role in enumerate(Role.values)}
+
+
 class Member(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="members")
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="memberships")  # empty until they join
@@ -47,7 +50,7 @@ class Member(models.Model):
         ]
 
     def may(self, role: Role) -> bool:
-        return Role.values.index(self.role) >= Role.values.index(role)
+        return _RANKS[self.role] >= _RANKS[role]
 
     @property
     def leads(self) -> bool:

@@ -1,5 +1,7 @@
 """Decides where suggestions are offered, and hands the editor its plug-in."""
 
+from functools import cache
+
 from django.templatetags.static import static
 from django.urls import reverse
 
@@ -32,8 +34,9 @@ def is_offered(member: Member, stored: Stored, set_id: int) -> bool:
 def plugin(member: Member, stored: Stored, set_id: int) -> dict[str, str] | None:
     if not is_offered(member, stored, set_id):
         return None
-    return {
-        "module": static("suggestions/plugin.js"),
-        "style": static("suggestions/plugin.css"),
-        "suggestions": reverse("suggestions:api_set", args=[member.project.slug, set_id]),
-    }
+    return _files() | {"suggestions": reverse("suggestions:api_set", args=[member.project.slug, set_id])}
+
+
+@cache
+def _files() -> dict[str, str]:
+    return {"module": static("suggestions/plugin.js"), "style": static("suggestions/plugin.css")}

@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
+from functools import cache
 from itertools import chain, islice
 from operator import itemgetter
 from typing import Any, TypeVar
 
 import msgspec
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import Model
 from django.utils import timezone
 
@@ -32,9 +33,27 @@ def query(sql: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
 
 def find(model: type[_Model], where: str, parameters: Sequence[Any]) -> _Model | None:
     """The one instance that meets a condition, for look-ups that every request makes."""
-    return next(
-        iter(model._default_manager.raw(f"SELECT * FROM {model._meta.db_table} WHERE {where}", parameters)), None
-    )
+    select, converters = _row_of(model)
+    for row in query(f"{select} WHERE {where} LIMIT 1", parameters):
+        values = list(row)
+        for position, convert, column in converters:
+            values[position] = convert(values[position], column, connection)
+        return model.from_db(DEFAULT_DB_ALIAS, (), values)
+    return None
+
+
+@cache
+def _row_of(model: type[Model]) -> tuple[str, list[tuple[int, Any, Any]]]:
+    """The start of a query for all of a model's columns, and what Django would do to the values of some."""
+    table = model._meta.db_table
+    columns = [field.get_col(table) for field in model._meta.concrete_fields]
+    converters = [
+        (position, convert, column)
+        for position, column in enumerate(columns)
+        for convert in connection.ops.get_db_converters(column) + column.get_db_converters(connection)
+    ]
+    names = ", ".join(f'"{column.target.column}"' for column in columns)
+    return f"SELECT {names} FROM {table}", converters
 
 
 def marks(values: Sequence[object]) -> str:
