@@ -27,6 +27,7 @@ Status = Literal[
 ]
 IN_PROGRESS: tuple[Status, ...] = ("open", "labelling", "labels", "waiting", "marking")
 FOR_ADJUDICATOR: tuple[Status, ...] = ("labels", "ready")
+LONE: tuple[Status, ...] = ("single", "trained")  # in which a lone annotator's work may be `releasable`
 
 
 def status(scheme: Scheme, review: Review) -> Status:

@@ -1,8 +1,7 @@
 """`opinionate export`: a project in any format."""
 
 import argparse
-
-from msgspec.structs import replace
+from typing import BinaryIO
 
 from annotator import installation
 from annotator.cli import files, progress
@@ -19,9 +18,12 @@ def run(arguments: argparse.Namespace) -> None:
     from annotator.projects.creation import find_project
     from annotator.transfer import exports
 
-    publication, findings = files.publication(arguments), Findings()
-    selection = exports.Selection(arguments.to, arguments.who, arguments.finished_only)
-    project = find_project(arguments.project)
-    corpus = exports.corpus(project, None, selection, findings)
-    reviews = progress.through(corpus.reviews, project.reviews.count(), files.goes_to_stream(arguments))
-    files.write_output(replace(corpus, reviews=reviews), arguments, publication.titled(project.name), findings)
+    publication = files.publication(arguments)
+    selection = exports.Selection(arguments.to, arguments.who, arguments.finished_only, publication=publication)
+    export = exports.Export(find_project(arguments.project), None, selection)
+
+    def write(out: BinaryIO, suffix: str) -> Findings:
+        with progress.shown("Reviews", files.goes_to_stream(arguments)) as tell:
+            return export.write(out, suffix, tell)
+
+    files.deliver(arguments, write, export.findings, export.summary)

@@ -2,9 +2,9 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import get_args
+from typing import BinaryIO, get_args
 
 import msgspec
 from msgspec.structs import replace
@@ -18,7 +18,7 @@ from corpus.formats.destinations import destination
 from corpus.formats.findings import Finding, Findings
 from corpus.formats.options import Options, Repeats, Split, listed
 from corpus.formats.registry import DATASET, FORMATS, READERS, WRITERS
-from corpus.formats.summary import Summary
+from corpus.formats.summary import Summary, checked
 from corpus.values import Corpus, Review
 
 
@@ -158,9 +158,21 @@ def write_output(
 ) -> None:
     """Writes as `add_output_arguments` asks, then tells the findings, the losses and, with `check`, the problems."""
     summary = Summary()
-    counted = replace(corpus, reviews=summary.counting(corpus.scheme, corpus.reviews, findings if check else None))
-    path, to, notes = arguments.output, arguments.to, Findings()
-    with destination(path, FORMATS[to].suffixes, notes) as out:
-        losses = writer.write(counted, out, to, path.suffix.lower(), publication, arguments.who, card.paragraphs)
+    reviews = checked(corpus.scheme, corpus.reviews, findings) if check else corpus.reviews
+    counted = replace(corpus, reviews=summary.counting(reviews))
+
+    def write(out: BinaryIO, suffix: str) -> Findings:
+        return writer.write(counted, out, arguments.to, suffix, publication, arguments.who, card.paragraphs)
+
+    deliver(arguments, write, findings, summary)
+
+
+def deliver(
+    arguments: argparse.Namespace, write: Callable[[BinaryIO, str], Findings], findings: Findings, summary: Summary
+) -> None:
+    """`write` is given the output and its suffix. It fills in the other two, and returns the losses."""
+    path, notes = arguments.output, Findings()
+    with destination(path, FORMATS[arguments.to].suffixes, notes) as out:
+        losses = write(out, path.suffix.lower())
     tell([*findings, *losses, *notes])
     print(f"Wrote {summary}.", file=sys.stderr)

@@ -9,9 +9,12 @@ T = TypeVar("T")
 
 
 @contextmanager
-def shown(title: str) -> Iterator[Callable[[int, int], None]]:
-    """Gives a function to tell how many are done, and of how many. Until it is called, the bar only pulses."""
-    if not sys.stderr.isatty():
+def shown(title: str, prints: bool = False) -> Iterator[Callable[[int, int], None]]:
+    """Gives a function to tell how many are done, and of how many. Until it is called, the bar only pulses.
+
+    There is none where it could mingle, in a terminal or a pager, with what the command `prints`.
+    """
+    if not sys.stderr.isatty() or (prints and not sys.stdout.seekable()):
         yield lambda done, total: None
         return
     from rich.console import Console
@@ -23,11 +26,7 @@ def shown(title: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def through(reviews: Iterable[T], count: int, prints: bool = False) -> Iterator[T]:
-    """The reviews with a bar, unless it could mingle in a terminal or a pager with what the command `prints`."""
-    if prints and not sys.stdout.seekable():
-        yield from reviews
-        return
-    with shown("Reviews") as tell:
+    with shown("Reviews", prints) as tell:
         for done, review in enumerate(reviews):
             tell(done, count)
             yield review

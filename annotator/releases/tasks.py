@@ -3,10 +3,12 @@
 import hashlib
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
-from typing import IO, Any
+from collections.abc import Collection, Iterator
+from functools import partial
+from typing import IO, Any, NamedTuple
 
 import msgspec
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.text import slugify
 from msgspec.structs import replace
@@ -18,19 +20,31 @@ from annotator.schemes.guidelines import guidelines_of
 from annotator.web.wording import counted
 from annotator.workflow import blindness, changes
 from corpus.errors import Refusal
+from corpus.formats.batches import Batch
 from corpus.formats.dataset.makers import accepted_from
 from corpus.jobs import files
 from corpus.jobs.models import StoredFile
 from corpus.jobs.running import Run, job_task
 from corpus.models import Project
 from corpus.pseudonyms import Pseudonyms
-from corpus.status import is_unadjudicated, releasable
+from corpus.scheme.definition import Scheme
+from corpus.status import LONE, is_unadjudicated, releasable
 from corpus.store import reads
 from corpus.store.locks import project_lock
 from corpus.store.snapshots import Snapshot
+from corpus.store.stored import Stored
 from corpus.values import Review
 
 NO_GOLD = "without finished gold"
+
+
+class _Part(NamedTuple):
+    """What is published of a few reviews."""
+
+    ids: list[int]
+    batch: Batch
+    unadjudicated: int
+    accepted: Counter[str]  # labels and spans, by the model that suggested them
 
 
 @job_task
@@ -94,7 +108,10 @@ def _candidates(lead: Member, with_training: bool) -> tuple[list[int], Counter[s
         left_out["used for training"], wanted = wanted.filter(training=True).count(), wanted.filter(training=False)
     candidates = wanted.filter(pk__in=blindness.open_reviews(lead))
     left_out["still to be annotated by the lead who made the release"] = wanted.count() - candidates.count()
-    worked = list(candidates.filter(pk__in=project.sets.values("review")).values_list("pk", flat=True))
+    # Finished gold stands whatever the status. One that is yet to follow a change of scheme tells nothing.
+    with_gold = project.sets.filter(kind="gold", expression_finished__isnull=False).values("review")
+    alone = Q(status__in=LONE) | Q(scheme_version__lt=project.structure_version)
+    worked = list(candidates.filter(Q(pk__in=with_gold) | alone).values_list("pk", flat=True))
     left_out[NO_GOLD] = candidates.count() - len(worked)
     return worked, left_out
 
@@ -104,18 +121,18 @@ def _freeze(
 ) -> tuple[list[int], list[str]]:
     """Copies what is published of the reviews that have gold. Every file of the release is made from this copy."""
     with snapshot.reading():
-        scheme = Project.objects.get(pk=lead.project_id).scheme
+        lead.project = project = Project.objects.get(pk=lead.project_id)
         worked, left_out = _candidates(lead, order.with_training)
-    ids, unadjudicated, accepted = [], 0, Counter[str]()
-    for done, stored in enumerate(snapshot.stream(reads.stream(worked))):
+    ids, unadjudicated, accepted, done = [], 0, Counter[str](), 0
+    for size, part in reads.in_parts(snapshot, project, worked, partial(_published, project.scheme, order.meta)):
+        done += size
         run.progress(done, len(worked), "Collecting the gold")
-        if gold := releasable(scheme, stored.review):
-            ids.append(stored.pk)
-            unadjudicated += is_unadjudicated(gold)
-            accepted.update(model for work in stored.review.counted for model in accepted_from(work))
-            meta = {column: value for column, value in stored.review.meta.items() if column in order.meta}
-            review = replace(stored.review, annotations=(*stored.review.counted, gold), training=False, meta=meta)
-            out.write(msgspec.json.encode(review if pseudonyms is None else pseudonyms.review(review)) + b"\n")
+        ids += part.ids
+        unadjudicated += part.unadjudicated
+        accepted += part.accepted
+        # A pseudonym may be drawn when its name is first met, so one process gives them all.
+        batch = part.batch if pseudonyms is None else Batch(list(map(pseudonyms.review, part.batch.reviews)))
+        out.write(batch.lines)
     left_out[NO_GOLD] += len(worked) - len(ids)
     omitted = [f"Left out, {reason}: {_reviews(count)}." for reason, count in left_out.items() if count > 0]
     if not ids:
@@ -131,6 +148,20 @@ def _freeze(
     if order.meta:
         notes.append(f"Metadata: {', '.join(order.meta)}.")
     return ids, notes + omitted
+
+
+def _published(scheme: Scheme, columns: Collection[str], chunk: list[Stored]) -> _Part:
+    ids, reviews, unadjudicated, accepted = [], [], 0, Counter[str]()
+    for stored in chunk:
+        if gold := releasable(scheme, stored.review):
+            ids.append(stored.pk)
+            unadjudicated += is_unadjudicated(gold)
+            accepted.update(model for work in stored.review.counted for model in accepted_from(work))
+            meta = {column: value for column, value in stored.review.meta.items() if column in columns}
+            reviews.append(
+                replace(stored.review, annotations=(*stored.review.counted, gold), training=False, meta=meta)
+            )
+    return _Part(ids, Batch(reviews), unadjudicated, accepted)
 
 
 def _reviews(count: int) -> str:

@@ -13,7 +13,6 @@ from annotator.suggestions.models import Suggester
 from corpus.errors import Conflict, Refusal
 from corpus.formats import joins, owners, predicted
 from corpus.formats.findings import Finding, Findings
-from corpus.formats.summary import Summary
 from corpus.jobs.models import Job
 from corpus.models import Project
 from corpus.scheme.attributes import Answer
@@ -54,13 +53,12 @@ def receive(project: Project, delivery: Delivery) -> Delivered:
     """All or nothing. They take the place of the same model's earlier predictions for these reviews."""
     name, findings = owners.model_name(delivery.model), Findings()
     reviews = joins.completed(_drafts(project, name, delivery.reviews, findings), findings)
-    checked = Summary().counting(project.scheme, reviews, findings)
 
     def published(outcome: staging.Outcome) -> None:
         if outcome.reviews:
             raise Conflict("One of these reviews has just been deleted, so nothing was stored.")
 
-    outcome = staging.import_corpus(project, Corpus(project.scheme, checked), None, findings, published)
+    outcome = staging.import_corpus(project, Corpus(project.scheme, reviews), None, findings, published)
     unplaced = sum(each.count for each in findings if each.message == predicted.UNPLACED)
     return Delivered(outcome.sets, outcome.repeated, unplaced, list(findings))
 

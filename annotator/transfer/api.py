@@ -19,8 +19,6 @@ from annotator.web.access import ProjectAPIView
 from annotator.web.jobs import JobSerializer, started
 from annotator.workflow import blindness
 from corpus.errors import Refusal
-from corpus.formats import corpus_file
-from corpus.formats.findings import Findings
 from corpus.formats.options import Options
 from corpus.jobs.models import Job
 
@@ -98,19 +96,19 @@ class DownloadView(ProjectAPIView):
         """Export in one call. If anything was left out, the header `Opinionate-Left-Out` counts it, as JSON."""
         form = ExportSerializer(data=request.query_params)
         form.is_valid(raise_exception=True)
-        chosen, findings = form.selection(), Findings()
-        corpus = exports.corpus(self.project, self.member, chosen, findings)
+        chosen = form.selection()
+        export = exports.Export(self.project, self.member, chosen)
         response: HttpResponseBase
         if chosen == exports.Selection() and not blindness.unfinished_sets(self.member).exists():
             # Nothing will be left out, so the header need not wait for the end.
-            response = StreamingHttpResponse(corpus_file.lines(corpus))
+            response = StreamingHttpResponse(export.lines())
         else:
             out = cast(BinaryIO, SpooledTemporaryFile(uploads.IN_MEMORY))  # noqa: SIM115 (the response closes it)
-            losses = exports.write(self.project, corpus, chosen, out)
+            losses = export.write(out)
             out.seek(0)
             response = FileResponse(out)
             response.block_size = 2**18
-            if told := {finding.message[:200]: finding.count for finding in [*findings, *losses][:20]}:
+            if told := {finding.message[:200]: finding.count for finding in [*export.findings, *losses][:20]}:
                 response["Opinionate-Left-Out"] = json.dumps(told)
         name = "".join(filter(str.isprintable, chosen.file_name(self.project)))
         response["Content-Type"] = "application/octet-stream"

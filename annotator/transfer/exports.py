@@ -1,22 +1,27 @@
 """Gathers the reviews of an export, with no more of others' work than the one who asks may see."""
 
-from collections.abc import Iterable, Iterator
-from typing import BinaryIO
+from collections.abc import Iterator
+from functools import partial
+from typing import BinaryIO, NamedTuple
 
 from msgspec import Struct
 
 from agreement import card
 from annotator.accounts.models import Member
 from annotator.workflow import changes, gateway
-from corpus.formats import writer
+from corpus.formats import corpus_file, writer
+from corpus.formats.batches import Batch
 from corpus.formats.dataset.publication import Publication
 from corpus.formats.findings import Findings
 from corpus.formats.registry import FORMATS
+from corpus.formats.sources import Progress
+from corpus.formats.summary import Summary
 from corpus.models import Project
 from corpus.scheme.definition import Scheme
 from corpus.status import releasable
 from corpus.store import predictions, reads
 from corpus.store.snapshots import Snapshot
+from corpus.store.stored import Stored
 from corpus.values import GOLD, Corpus, Review
 
 
@@ -37,43 +42,87 @@ class Selection(Struct, frozen=True):
         return "-".join(filter(None, parts)) + self.suffix()
 
 
-def corpus(project: Project, member: Member | None, selection: Selection, findings: Findings) -> Corpus:
-    """The project as it stands now. `member` is None on the command line, where the whole database is at hand."""
-    if selection.who == GOLD:
-        changes.catch_up(project)
-    snapshot = Snapshot()
-    with snapshot.reading():
-        project = Project.objects.get(pk=project.pk)
-        ids = list(project.reviews.values_list("pk", flat=True))
+class _Part(NamedTuple):
+    batch: Batch
+    summary: Summary
+    findings: Findings
+    names: set[str]  # on the work that there was to choose from
 
-    def select(reviews: Iterator[Review]) -> Iterator[Review]:
+
+class Export:
+    """A project as it stands now, to be read once. `findings` and `summary` are complete after that.
+
+    `member` is None on the command line, where the whole database is at hand.
+    """
+
+    def __init__(self, project: Project, member: Member | None, selection: Selection) -> None:
         if selection.who == GOLD:
-            reviews = _with_gold(project.scheme, reviews, findings)
-        whole = Corpus(project.scheme, reviews)
-        return writer.selected(whole, selection.who, selection.finished_only, findings, selection.to)
+            changes.catch_up(project)
+        self._member, self._selection, self._snapshot = member, selection, Snapshot()
+        with self._snapshot.reading():
+            self._project = Project.objects.get(pk=project.pk)
+            self._ids = list(self._project.reviews.values_list("pk", flat=True))
+        self.findings, self.summary = Findings(), Summary()
 
-    asked = [selection.who] if selection.who else []  # what an engine predicted goes out only by its model's name
-    if member:
-        reviews = gateway.reviews(member, ids, select, findings, snapshot, asked)
-    else:
-        loaded = predictions.joined(project, snapshot.stream(reads.stream(ids)), asked)
-        reviews = select(stored.review for stored in loaded)
-    return Corpus(project.scheme, reviews, project.guidelines)
+    def write(self, out: BinaryIO, suffix: str = "", progress: Progress | None = None) -> Findings:
+        """Returns what the format could not hold."""
+        project, chosen = self._project, self._selection
+        if chosen.to == "corpus":
+            out.writelines(self.lines(progress))
+            return Findings()
+        corpus = Corpus(project.scheme, self.reviews(progress), project.guidelines)
+        publication, suffix = chosen.publication.titled(project.name), suffix or chosen.suffix()
+        return writer.write(corpus, out, chosen.to, suffix, publication, chosen.who, card.paragraphs)
+
+    def lines(self, progress: Progress | None = None) -> Iterator[bytes]:
+        """Those of the corpus file, many at a time."""
+        yield corpus_file.header(self._project.scheme, self._project.guidelines)
+        for batch in self._batches(progress):
+            yield batch.lines
+
+    def reviews(self, progress: Progress | None = None) -> Iterator[Review]:
+        for batch in self._batches(progress):
+            yield from batch.reviews
+
+    def _batches(self, progress: Progress | None) -> Iterator[Batch]:
+        gather, done, names = partial(_gather, self._project, self._member, self._selection), 0, set[str]()
+        for size, part in reads.in_parts(self._snapshot, self._project, self._ids, gather):
+            self.summary.extend(part.summary)
+            self.findings.extend(part.findings)
+            names |= part.names
+            done += size
+            if progress:
+                progress(done, len(self._ids))
+            yield part.batch
+        writer.check_name(self._selection.who, names)
 
 
-def write(project: Project, gathered: Corpus, selection: Selection, out: BinaryIO) -> Findings:
-    publication = selection.publication.titled(project.name)
-    return writer.write(gathered, out, selection.to, selection.suffix(), publication, selection.who, card.paragraphs)
+def _gather(project: Project, member: Member | None, selection: Selection, chunk: list[Stored]) -> _Part:
+    scheme, who = project.scheme, selection.who
+    summary, findings, names = Summary(), Findings(), set[str]()
+
+    def select(reviews: list[Review]) -> list[Review]:
+        if who == GOLD:
+            reviews = [_with_gold(scheme, review, findings) for review in reviews]
+        names.update(work.by for review in reviews for work in review.annotations)
+        kept = (writer.narrowed(scheme, each, who, selection.finished_only, findings, selection.to) for each in reviews)
+        return list(filter(None, kept))
+
+    if who:  # what an engine predicted goes out only by its model's name
+        chunk = list(predictions.joined(project, chunk, [who]))
+    reviews = gateway.reviews(member, chunk, select, findings) if member else select([each.review for each in chunk])
+    # Other formats' writer names the models itself.
+    told = writer.naming_models(reviews, findings) if selection.to == "corpus" else reviews
+    return _Part(Batch(list(summary.counting(told))), summary, findings, names)
 
 
-def _with_gold(scheme: Scheme, reviews: Iterable[Review], findings: Findings) -> Iterator[Review]:
-    for review in reviews:
-        gold = releasable(scheme, review) or review.gold
-        if gold and gold is not review.gold:
-            findings.add("note", "reviews with one annotator, whose work stands as gold, marked unadjudicated")
-        elif gold and "expression" not in gold.finished:
-            findings.add("note", "reviews whose gold is not finished", review.id)
-        yield review.with_work(gold) if gold else review
+def _with_gold(scheme: Scheme, review: Review, findings: Findings) -> Review:
+    gold = releasable(scheme, review) or review.gold
+    if gold and gold is not review.gold:
+        findings.add("note", "reviews with one annotator, whose work stands as gold, marked unadjudicated")
+    elif gold and "expression" not in gold.finished:
+        findings.add("note", "reviews whose gold is not finished", review.id)
+    return review.with_work(gold) if gold else review
 
 
 def names(project: Project) -> list[tuple[str, str]]:

@@ -80,10 +80,10 @@ def preview(project: Project, reading: Reading, kept: IO[bytes], progress: Progr
                 found.samples.append(Sample(review.id, review.topic, text, review.meta, review.language))
             yield review
 
-    scheme = staging.scheme_after(project, reading.scheme)
-    reviews = keeping(found.summary.counting(scheme, reading.for_import.reviews, reading.findings))
+    reviews = keeping(found.summary.counting(reading.for_import.reviews))
     try:
-        staging.rehearse(project, _identified(project, reviews, reading.format, reading.findings), outcome)
+        identified = _identified(project, reviews, reading.format, reading.findings)
+        staging.rehearse(project, Corpus(reading.scheme, identified), outcome)
     except Refusal as refusal:
         found.errors = errors_of(refusal)
     found.present = found.summary.reviews - outcome.reviews if not found.errors else 0
@@ -151,7 +151,7 @@ def import_reviews(
         if receipt.review_ids or receipt.set_ids or receipt.details or receipt.schemes or receipt.guidelines:
             receipt.save()
 
-    reviews = summary.counting(scheme, owners.assigned(corpus.reviews, ownership), findings)
+    reviews = summary.counting(owners.assigned(corpus.reviews, ownership))
     identified = _identified(project, reviews, format, findings, ownership.add_matches)
     outcome = staging.import_corpus(project, Corpus(corpus.scheme, identified), progress, findings, record)
     counts = outcome.reviews, outcome.sets, outcome.repeated

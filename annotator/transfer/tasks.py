@@ -1,5 +1,5 @@
-from collections.abc import Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from tempfile import SpooledTemporaryFile
 from typing import Any, BinaryIO, cast
@@ -13,11 +13,10 @@ from corpus.formats import reader
 from corpus.formats.findings import Findings
 from corpus.formats.options import Options
 from corpus.formats.owners import Ownership
-from corpus.formats.summary import Summary
 from corpus.jobs import files
 from corpus.jobs.running import Run, job_task
 from corpus.store import matches
-from corpus.values import Corpus, Review
+from corpus.values import Corpus
 
 READING = "Reading the files"
 
@@ -86,21 +85,13 @@ def _import(
 
 @job_task
 def export_project(run: Run, selection: dict[str, Any]) -> dict[str, Any]:
-    chosen, findings, summary = msgspec.convert(selection, exports.Selection), Findings(), Summary()
-    corpus = exports.corpus(run.project, run.project.members.get(name=run.job.by), chosen, findings)
-    total = run.project.reviews.count()
-
-    def reporting(reviews: Iterable[Review]) -> Iterator[Review]:
-        for review in summary.counting(corpus.scheme, reviews):
-            run.progress(summary.reviews, total, "Writing reviews")
-            yield review
-
+    chosen = msgspec.convert(selection, exports.Selection)
+    export = exports.Export(run.project, run.project.members.get(name=run.job.by), chosen)
     with SpooledTemporaryFile(uploads.IN_MEMORY) as out:
-        written = msgspec.structs.replace(corpus, reviews=reporting(corpus.reviews))
-        losses = exports.write(run.project, written, chosen, cast(BinaryIO, out))
+        losses = export.write(cast(BinaryIO, out), progress=partial(run.progress, message="Writing reviews"))
         out.seek(0)
         file = files.store(run.project, chosen.file_name(run.project), out)
-    told = [*findings, *losses]
+    summary, told = export.summary, [*export.findings, *losses]
     notes = [f"Exported {summary}.", *map(str, told)]
     return _result({"file": file.pk, "name": file.name, "summary": summary, "findings": told, "notes": notes})
 

@@ -17,7 +17,7 @@ from annotator.accounts.models import Member
 from annotator.workflow import blindness, sightings, veils
 from corpus import models, stages
 from corpus.formats.findings import Findings
-from corpus.store import predictions, reads, writes
+from corpus.store import reads, writes
 from corpus.store.snapshots import Snapshot
 from corpus.store.sql import query
 from corpus.store.stored import CHUNK, Stored
@@ -142,33 +142,24 @@ def extracts(
 
 def reviews(
     member: Member,
-    review_ids: Sequence[int],
-    select: Callable[[Iterator[Review]], Iterable[Review]],
+    chunk: Sequence[Stored],
+    select: Callable[[list[Review]], list[Review]],
     findings: Findings,
-    snapshot: Snapshot | None = None,
-    with_models: Collection[str] = (),
-) -> Iterator[Review]:
-    """Whole reviews for a file. `select` may leave out more, which then does not count as seen.
+) -> list[Review]:
+    """A few whole reviews, for a file. `select` may leave out more, which then does not count as seen.
 
-    The sets that these models predicted in the project come too, and are hidden wherever others' work is.
+    Predictions that were joined to them are hidden wherever others' work is.
     """
-    ids: dict[str, int] = {}
-
-    def redacted() -> Iterator[Review]:
-        for chunk, opened in _chunks(member, review_ids, True, snapshot):
-            for stored in predictions.joined(member.project, chunk, with_models):
-                is_open = stored.pk in opened
-                review = _with_metadata(member, stored, is_open).review
-                if review is not stored.review:
-                    findings.add("skipped", HIDDEN_METADATA, review.id)
-                ids[review.id] = stored.pk
-                yield review if is_open else _own_part(member, review, findings)
-
-    selected = iter(select(redacted()))
-    while chunk := list(islice(selected, CHUNK)):
-        shared = [review for review in chunk if not all(_is_own(member, work) for work in review.annotations)]
-        sightings.record(member, [ids[review.id] for review in shared])
-        yield from chunk
+    opened, redacted = _open_among(member, [stored.pk for stored in chunk]), []
+    for stored in chunk:
+        review = _with_metadata(member, stored, stored.pk in opened).review
+        if review is not stored.review:
+            findings.add("skipped", HIDDEN_METADATA, review.id)
+        redacted.append(review if stored.pk in opened else _own_part(member, review, findings))
+    selected = select(redacted)
+    shared = {review.id for review in selected if not all(_is_own(member, work) for work in review.annotations)}
+    sightings.record(member, [stored.pk for stored in chunk if stored.review.id in shared])
+    return selected
 
 
 def metadata(member: Member, rows: Sequence[models.Review]) -> dict[int, dict[str, Any]]:

@@ -73,6 +73,13 @@ class Findings:
                 self.add(other.level, other.message, place)
             self.add(other.level, other.message, count=other.count - len(other.places))
 
+    def extend(self, later: Iterable[Finding]) -> None:
+        """Takes in what was found in one part of the work."""
+        for finding in later:
+            for place in finding.places:
+                self.add(finding.level, finding.message, place)
+            self.add(finding.level, finding.message, count=finding.count - len(finding.places))
+
     @contextmanager
     def at(self, place: str) -> Iterator[None]:
         """Records a refusal as an error at this place, and lets reading go on."""

@@ -1,6 +1,6 @@
 """Writes a corpus in any format, and says what that format could not hold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import BinaryIO
 
 from msgspec.structs import replace
@@ -27,7 +27,7 @@ def write(
     allowed, findings = suffixes(to), Findings()
     if corpus.guidelines and to != "corpus":
         findings.add("lost", "the guidelines")
-    corpus = replace(corpus, reviews=_naming_models(corpus.reviews, findings))
+    corpus = replace(corpus, reviews=naming_models(corpus.reviews, findings))
     if to == DATASET:
         WRITERS[to](corpus, out, findings, publication or Publication(), who, measure)
     elif len(allowed) > 1:
@@ -44,7 +44,7 @@ def suffixes(to: str) -> tuple[str, ...]:
     return FORMATS[to].suffixes
 
 
-def _naming_models(reviews: Iterable[Review], findings: Findings) -> Iterator[Review]:
+def naming_models(reviews: Iterable[Review], findings: Findings) -> Iterator[Review]:
     for review in reviews:
         for work in review.annotations:
             if work.kind == "suggestion":
@@ -53,28 +53,40 @@ def _naming_models(reviews: Iterable[Review], findings: Findings) -> Iterator[Re
 
 
 def selected(corpus: Corpus, who: str, finished_only: bool, findings: Findings, to: str = "") -> Iterator[Review]:
-    """Keeps one person's work or the gold, or only finished work. Reviews that are then left with none go too.
-
-    For a data set, the annotators' sets stay beside those of `who`, as its card tells of them.
-    """
+    """`narrowed`, which in the end refuses a name that has no work at all."""
     names: set[str] = set()
     for review in corpus.reviews:
         names.update(work.by for work in review.annotations)
-        works = sets_by(review, who)
-        if who and not works:
-            findings.add("skipped", f"reviews with no work by {who}" if who != GOLD else "reviews with no gold")
-            continue
-        if finished_only:
-            finished = [work for work in works if _is_finished(corpus.scheme, work)]
-            findings.add("skipped", "annotation sets that are not finished", review.id, len(works) - len(finished))
-            if not (works := finished):
-                findings.add("skipped", "reviews with no finished work")
-                continue
-        if who and to == DATASET:
-            works += [work for work in review.counted if work not in works]
-        yield replace(review, annotations=tuple(works))
+        if kept := narrowed(corpus.scheme, review, who, finished_only, findings, to):
+            yield kept
+    check_name(who, names)
+
+
+def check_name(who: str, names: Collection[str]) -> None:
     if who and who not in names:
         raise Refusal(f"There is no work by “{who}”. There is work by: {', '.join(sorted(names)) or 'nobody'}.")
+
+
+def narrowed(
+    scheme: Scheme, review: Review, who: str, finished_only: bool, findings: Findings, to: str
+) -> Review | None:
+    """With one person's work or the gold, or only finished work. None if it is then left with none.
+
+    For a data set, the annotators' sets stay beside those of `who`, as its card tells of them.
+    """
+    works = sets_by(review, who)
+    if who and not works:
+        findings.add("skipped", f"reviews with no work by {who}" if who != GOLD else "reviews with no gold")
+        return None
+    if finished_only:
+        finished = [work for work in works if _is_finished(scheme, work)]
+        findings.add("skipped", "annotation sets that are not finished", review.id, len(works) - len(finished))
+        if not (works := finished):
+            findings.add("skipped", "reviews with no finished work")
+            return None
+    if who and to == DATASET:
+        works += [work for work in review.counted if work not in works]
+    return replace(review, annotations=tuple(works))
 
 
 def _is_finished(scheme: Scheme, work: Work) -> bool:

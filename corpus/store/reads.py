@@ -1,10 +1,12 @@
 """Reads reviews from the database as values."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from datetime import UTC
+from functools import partial
 from itertools import compress, repeat
-from typing import Any, NamedTuple, get_args
+from typing import Any, NamedTuple, TypeVar, get_args
 
 import msgspec
 from django.db.models import QuerySet
@@ -13,6 +15,7 @@ from msgspec.structs import replace
 from corpus import models, stages
 from corpus.edits import Label, with_review_label
 from corpus.errors import Conflict
+from corpus.parts import batches, share
 from corpus.provenance import Decision, Origin
 from corpus.scheme.attributes import Answer
 from corpus.stages import Step
@@ -24,6 +27,7 @@ from corpus.store.stored import CHUNK, Stored
 from corpus.store.tokens import settle, unpacked
 from corpus.values import Comment, Corpus, Range, Remark, Review, Span, Stage, Work
 
+T = TypeVar("T")
 DELETED = "This review has been deleted."
 NO_SET = 0  # as `only_set`: the review without anyone's work
 _STAGES = get_args(Stage)
@@ -64,6 +68,33 @@ def stream(
     ids = sorted(set(reviews.values_list("pk", flat=True) if isinstance(reviews, QuerySet) else reviews))
     for start in range(0, len(ids), CHUNK):
         yield from load_many(ids[start : start + CHUNK], tokens=tokens, checks=checks)
+
+
+def in_parts(
+    snapshot: Snapshot, project: models.Project, ids: Iterable[int], function: Callable[[list[Stored]], T]
+) -> Iterator[tuple[int, T]]:
+    """For a few reviews at a time, as a snapshot holds them and `project`: how many, and what `function` makes of them.
+
+    Other processes cannot see the snapshot, so each part reads the present. One that finds a change is read again here.
+    The snapshot ends with the last part.
+    """
+    with snapshot:
+        with snapshot.reading():
+            revisions = dict(project.reviews.values_list("pk", "revision"))
+        parts = [({pk: revisions[pk] for pk in chunk},) for chunk in batches(sorted(ids), CHUNK)]
+        with closing(share(partial(_if_unchanged, function, project.scheme_version), parts)) as results:
+            for (expected,), result in zip(parts, results, strict=True):
+                if result is None:
+                    with snapshot.reading():
+                        reviews = load_many(list(expected))
+                    result = function(reviews)
+                yield len(expected), result
+
+
+def _if_unchanged(function: Callable[[list[Stored]], T], scheme_version: int, revisions: dict[int, int]) -> T | None:
+    reviews = load_many(list(revisions))
+    found = {each.pk: each.revision for each in reviews if each.scheme_version <= scheme_version}
+    return function(reviews) if found == revisions else None
 
 
 def load(review_id: int, only_set: int | None = None, tokens: bool = True) -> Stored:

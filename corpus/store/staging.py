@@ -1,11 +1,11 @@
 """Imports reviews all or nothing: short batches into a hidden project, then one move into the real one."""
 
 import secrets
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
-from functools import reduce
+from functools import partial, reduce
 
 from django.db import IntegrityError, connection, transaction
 from django.db.models import Exists, OuterRef, Q
@@ -13,8 +13,10 @@ from django.utils import timezone
 
 from corpus import models
 from corpus.errors import Refusal
-from corpus.formats import derived, joins
+from corpus.formats import derived, joins, summary
+from corpus.formats.batches import Batch
 from corpus.formats.findings import Findings
+from corpus.parts import share
 from corpus.scheme.changes import SchemeChange
 from corpus.scheme.definition import Scheme, default_scheme
 from corpus.scheme.renames import Renaming
@@ -32,6 +34,7 @@ ABANDONED_AFTER = timedelta(minutes=10)
 CHANGED = "The project changed during the import, so nothing was imported. Please try again."
 ANALYSED_FROM = 100  # reviews
 Staging = models.Project.Staging
+_Additions = list[tuple[Stored, list[Work]]]  # new sets for reviews that are already there
 # Bare assignments, and gold that only the automatic merge has written. Imported work may take their place.
 _BY_HAND = models.Edit.objects.filter(set=OuterRef("pk")).exclude(by="")
 UNTOUCHED = Q(~Exists(_BY_HAND), ~Q(kind="suggestion"), imported=False)
@@ -91,21 +94,20 @@ def import_corpus(
 ) -> Outcome:
     """Adds complete reviews to a project, and new annotators' sets, topics and metadata to the reviews that it has.
 
-    `progress` is told how many reviews have been read. It may raise to stop, and so may `published`, which is
-    called at the end of the transaction that publishes them.
+    What breaks the scheme is stored too, and noted in `findings`. `progress` is told how many reviews have been read.
+    It may raise to stop, and so may `published`, which is called at the end of the transaction that publishes them.
     """
     scheme, outcome = scheme_after(project, corpus.scheme), Outcome(findings=findings or Findings())
     began_under, brings_scheme = project.scheme_version, scheme != project.scheme
     hidden = models.Project.objects.create(slug=f"import.{secrets.token_hex(8)}", staging=Staging.OPEN)
     try:
         joining, done = [], 0
-        for batch in _batches(corpus.reviews):
-            new, additions = _sort(project, batch, outcome)
+        for size, new, additions in _prepared(project, scheme, corpus.reviews, outcome, storing=True):
             if not outcome.findings.errors:
                 writes.follow_scheme([stored.pk for stored, _ in additions])
                 tokens.settle(stored for stored, _ in additions)
-                joining += _stage(hidden, scheme, inserts.review_tables(scheme, new), additions)
-            done += len(batch)
+                joining += _stage(hidden, scheme, new, additions)
+            done += size
             if progress:
                 progress(done)
         outcome.findings.refuse_if_errors()
@@ -128,10 +130,10 @@ def import_corpus(
     return outcome
 
 
-def rehearse(project: models.Project, reviews: Iterable[Review], outcome: Outcome) -> None:
+def rehearse(project: models.Project, corpus: Corpus, outcome: Outcome) -> None:
     """Fills in the outcome that an import would have, and stores nothing."""
-    for batch in _batches(reviews):
-        _sort(project, batch, outcome)
+    for _ in _prepared(project, scheme_after(project, corpus.scheme), corpus.reviews, outcome, storing=False):
+        pass
     outcome.findings.refuse_if_errors()
 
 
@@ -149,6 +151,30 @@ def discard(project: models.Project) -> None:
     while ids := list(project.reviews.values_list("pk", flat=True)[:BATCH]):
         models.Review.objects.filter(pk__in=ids).delete()
     models.Project.objects.filter(pk=project.pk).delete()
+
+
+def _prepared(
+    project: models.Project, scheme: Scheme, reviews: Iterable[Review], outcome: Outcome, storing: bool
+) -> Iterator[tuple[int, inserts.ReviewTables, _Additions]]:
+    """Each batch's size, its new reviews' rows and its other sets. Only the caller writes, so ids follow the files."""
+    sorted_out: deque[tuple[int, _Additions]] = deque()
+
+    def parts() -> Iterator[tuple[Batch, set[str]]]:
+        for batch in _batches(reviews):
+            new, additions = _sort(project, batch, outcome)
+            sorted_out.append((len(batch), additions))
+            yield Batch(batch), new if storing and not outcome.findings.errors else set()
+
+    for problems, tables in share(partial(_prepare, scheme), parts()):
+        outcome.findings.extend(problems)
+        size, additions = sorted_out.popleft()
+        yield size, tables, additions
+
+
+def _prepare(scheme: Scheme, batch: Batch, new: set[str]) -> tuple[Findings, inserts.ReviewTables]:
+    problems = Findings()
+    reviews = summary.checked(scheme, batch.reviews, problems)
+    return problems, inserts.review_tables(scheme, [review for review in reviews if review.id in new])
 
 
 def _batches(reviews: Iterable[Review]) -> Iterator[list[Review]]:
@@ -173,16 +199,14 @@ def _hold(hidden: models.Project) -> None:
         raise Refusal("The import stood still for too long, so nothing was imported. Please try again.")
 
 
-def _sort(
-    project: models.Project, batch: list[Review], outcome: Outcome
-) -> tuple[list[Review], list[tuple[Stored, list[Work]]]]:
-    """The new reviews, and the new sets for those that the project has."""
+def _sort(project: models.Project, batch: list[Review], outcome: Outcome) -> tuple[set[str], _Additions]:
+    """The ids of the new reviews, and the new sets for those that the project has."""
     keys = [review.id for review in batch]
     rows = query(f'SELECT id FROM corpus_review WHERE project_id = %s AND "key" IN {marks(keys)}', [project.pk, *keys])
     known = {stored.review.id: stored for stored in reads.stream([pk for (pk,) in rows], tokens=False)}
     set_ids = [pk for stored in known.values() for pk in stored.set_ids]
     free = set(project.sets.filter(_REPLACEABLE, pk__in=set_ids).values_list("pk", flat=True)) if set_ids else set()
-    new, additions = [review for review in batch if review.id not in known], []
+    new, additions = set(keys) - known.keys(), []
     outcome.reviews += len(new)
     for review in batch:
         if stored := known.get(review.id):
@@ -219,9 +243,7 @@ def _content(work: Work) -> object:
 
 
 @transaction.atomic
-def _stage(
-    hidden: models.Project, scheme: Scheme, new: inserts.ReviewTables, additions: list[tuple[Stored, list[Work]]]
-) -> list[_Joining]:
+def _stage(hidden: models.Project, scheme: Scheme, new: inserts.ReviewTables, additions: _Additions) -> list[_Joining]:
     _hold(hidden)
     inserts.insert_reviews(hidden.pk, new)
     stand_ins = models.Review.objects.bulk_create(models.Review(project=hidden, key=s.review.id) for s, _ in additions)

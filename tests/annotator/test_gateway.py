@@ -9,6 +9,7 @@ from annotator.workflow import gateway
 from corpus import stages
 from corpus.errors import Conflict
 from corpus.formats.findings import Findings
+from corpus.store import reads
 from tests.examples import BAD_FACT, OFF_TOPIC, OPINION, review, span, work
 
 STARS = {"stars": 5}
@@ -43,7 +44,7 @@ def test_every_way_through_shows_and_records_the_same(study, seed):
         return set(gateway.extracts(member, ids, everyones))
 
     def by_file():
-        reviews = list(gateway.reviews(member, ids, iter, Findings()))
+        reviews = gateway.reviews(member, reads.load_many(ids), list, Findings())
         assert {each.id for each in reviews if each.meta} == (opened if member.leads else set())
         return {(each.id, one.by) for each in reviews for one in each.annotations}
 
@@ -78,7 +79,7 @@ def test_an_annotator_gets_of_gold_only_the_labels_that_they_are_held_to(study):
 def test_a_review_of_which_nothing_is_shown_can_still_be_given(study):
     ids = [row.pk for row in study.add(review("Fine.", work("other", [OFF_TOPIC])))]
     assert list(gateway.extracts(study.lead, ids, lambda stored: [(gateway.NOBODY, stored.review.text)])) == ["Fine."]
-    assert list(gateway.reviews(study.lead, ids, lambda reviews: filter(lambda _: False, reviews), Findings())) == []
+    assert gateway.reviews(study.lead, reads.load_many(ids), lambda _: [], Findings()) == []
     assert seen(study.lead) == set()
 
 

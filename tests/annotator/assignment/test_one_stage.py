@@ -11,7 +11,6 @@ from annotator.training import discussion
 from annotator.transfer import exports
 from annotator.workflow import saves, steps
 from corpus.edits import Label, ReviewChange
-from corpus.formats.findings import Findings
 from corpus.scheme.templates import template
 from corpus.values import Span, Work
 from tests.annotator.schemes.leading import post
@@ -41,8 +40,8 @@ def start(study, name):
 
 
 def finished(study):
-    corpus = exports.corpus(study.project, None, exports.Selection(finished_only=True), Findings())
-    return [each.id for each in corpus.reviews]
+    export = exports.Export(study.project, None, exports.Selection(finished_only=True))
+    return [each.id for each in export.reviews()]
 
 
 @pytest.mark.django_db(transaction=True)

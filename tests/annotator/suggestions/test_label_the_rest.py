@@ -3,7 +3,6 @@ import pytest
 from annotator.sentences import boundaries
 from annotator.suggestions import learning, rest, tasks
 from annotator.transfer import exports
-from corpus.formats.findings import Findings
 from corpus.jobs import queue
 from corpus.store import reads
 from tests.annotator.suggestions.asking import cardboard, url
@@ -32,7 +31,7 @@ def extent(study):
 
 
 def exported(study, who="", member=None):
-    return list(exports.corpus(study.project, member, exports.Selection(who=who), Findings()).reviews)
+    return list(exports.Export(study.project, member, exports.Selection(who=who)).reviews())
 
 
 def test_it_can_be_stopped_and_goes_on_without_labelling_anything_twice(study, echo):

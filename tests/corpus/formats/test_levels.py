@@ -86,7 +86,7 @@ def test_the_first_implicit_span_may_come_in_a_later_review(read, to):
 
 def test_summaries_count_them():
     summary = Summary()
-    list(summary.counting(SCHEME, [REVIEW]))
+    list(summary.counting([REVIEW]))
     assert str(summary).endswith("a: 2 review labels, 0 labels, 2 spans (1 implicit), 1 link")
 
 
