@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, groupby, islice
+from itertools import chain, compress, groupby, islice
 from operator import itemgetter
 from typing import BinaryIO, NamedTuple
 
@@ -95,13 +95,40 @@ def _opinions(scheme: Scheme, findings: Findings) -> Layout:
                     about = [_words([target], text), " → ".join(behind), _words([referents.resolved(target)], text)]
                 kind = "polar fact" if found.fact else "opinion"
                 values, linked = further.cells(found, target)
-                yield number, kind, holder, *about, found.polarity, *values, *own, modifiers, sentence, *linked
+                cells = number, kind, holder, *about, found.polarity, *values, *own, modifiers, sentence, *linked
+                yield tuple(compress(cells, filled))
 
     scale, further = (rule.polarity, rule.strength), _FurtherValues(scheme, rule)
-    about = ["target", "antecedents", "resolved_target"]
-    own = ["expression", "expression_polarity", "expression_strength", "modifiers"]
-    header = ["sentence", "kind", "holder", *about, "polarity", "strength", *further.own, *own, "text"]
-    return Layout("Opinions", header + further.linked_header, rows)
+    before, after = _opinion_columns(scheme, rule)
+    header = [*before, *further.own, *after, *further.linked_header]
+    filled = [*before.values(), *[True] * len(further.own), *after.values(), *[True] * len(further.linked_header)]
+    return Layout("Opinions", list(compress(header, filled)), rows)
+
+
+def _opinion_columns(scheme: Scheme, rule: EvaluationRule) -> tuple[dict[str, bool], dict[str, bool]]:
+    """The columns before and after an opinion's further values, each with whether this scheme can fill it."""
+    expression = scheme.types.get(rule.expression)
+    roles = {role.name for role in expression.links} if expression else set()
+    attributes = {each.name for kind in (rule.expression, rule.fact) for each in scheme.owners.get(kind, ())}
+    references, modifiers = bool(scheme.reference_roles), rule.modifier in roles
+    before = {
+        "sentence": True,
+        "kind": expression is not None and rule.fact in scheme.types,
+        "holder": rule.holder in roles,
+        "target": True,
+        "antecedents": references,
+        "resolved_target": references,
+        "polarity": True,
+        "strength": rule.strength in attributes,
+    }
+    after = {
+        "expression": expression is not None,
+        "expression_polarity": modifiers,
+        "expression_strength": modifiers and rule.strength in attributes,
+        "modifiers": modifiers,
+        "text": True,
+    }
+    return before, after
 
 
 class _FurtherValues:

@@ -65,6 +65,25 @@ def test_the_opinion_table_has_every_attribute():
     )
 
 
+@pytest.mark.parametrize(
+    ("name", "columns"),
+    [
+        ("acos", "target polarity category expression"),
+        ("semeval16", "target polarity category"),
+        ("semeval22", "holder target polarity strength expression"),
+        (
+            "toprak",
+            "kind holder target antecedents resolved_target polarity strength "
+            "expression expression_polarity expression_strength modifiers",
+        ),
+    ],
+)
+def test_the_opinion_table_has_only_columns_that_the_scheme_can_fill(name, columns):
+    out = io.BytesIO()
+    writer.write(Corpus(template(name).scheme, []), out, "opinions")
+    assert f",sentence,{columns.replace(' ', ',')},text" in out.getvalue().decode("utf-8-sig")
+
+
 def test_bio_lists_implicit_spans_as_lost():
     content, told = write("conll")
     assert b"opinion.category=A#B,C#D" in content
