@@ -87,15 +87,16 @@ def trend(report: Report) -> Table | None:
 def hardest(report: Report) -> Table | None:
     main = report.main
     layers = [layer for layer in _LAYERS if main and getattr(main, layer)]
+    has_topics = any(review.topic for review in report.hardest)
     rows = [
         [
             Cell(review.id, opens=Selection(review=review.id)),
-            Cell(review.topic),
+            *[Cell(review.topic)] * has_topics,
             *(count(review.disagreements[layer], Selection(layer, review=review.id)) for layer in layers),
         ]
         for review in report.hardest
     ]
-    columns = [Column("Review"), Column("Topic"), *(Column(_LAYERS[layer]) for layer in layers)]
+    columns = [Column("Review"), *[Column("Topic")] * has_topics, *(Column(_LAYERS[layer]) for layer in layers)]
     help = "Counts of disagreements, over all pairs."
     if "spans" in layers:
         help += " A span counts unless the other annotator has exactly the same one."

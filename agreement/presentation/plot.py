@@ -6,7 +6,9 @@ from msgspec import Struct
 
 from agreement.presentation.summary import Headline
 
-WIDTH, LEFT, RIGHT, TOP, ROW = 920, 210, 730, 12, 21
+WIDTH, RIGHT, TOP, ROW = 920, 730, 12, 21
+LETTER = 7.5  # room for one character of a layer's name
+SHORTEST, LONGEST = 26, 44  # characters for which there is room
 
 
 class Plot(Struct, frozen=True):
@@ -14,10 +16,12 @@ class Plot(Struct, frozen=True):
     groups: list[tuple[str, int]]  # each with its y
     rows: list[tuple[Headline, int]]
     height: int
+    letters: int
     width: int = WIDTH
 
     def x(self, value: float) -> float:
-        return round(LEFT + (RIGHT - LEFT) * (max(value, self.lowest) - self.lowest) / (1 - self.lowest), 1)
+        left = (self.letters + 2) * LETTER
+        return round(left + (RIGHT - left) * (max(value, self.lowest) - self.lowest) / (1 - self.lowest), 1)
 
     @property
     def ticks(self) -> list[float]:
@@ -36,4 +40,5 @@ def plot(layers: list[Headline]) -> Plot | None:
         rows.append((layer, y))
     values = [value for layer in shown for value in (layer.cell.value or 0, *(layer.cell.interval or ()))]
     lowest = max(-1, math.floor(min([0, *values]) * 5) / 5)
-    return Plot(lowest, list(groups.items()), rows, y + 2 * ROW) if shown else None
+    letters = min(LONGEST, max([SHORTEST, *(len(layer.name) for layer in shown)]))
+    return Plot(lowest, list(groups.items()), rows, y + 2 * ROW, letters) if shown else None

@@ -28,7 +28,11 @@ MODES = {"exact": EXACT, "subset": SUBSET, "lenient": LENIENT}
 SAME, DIFFERENT, ONE_SIDED = range(3)
 _TUPLES = {"pair": "Pairs", "triplet": "Triplets", "quad": "Quads"}
 # Where no opinion words are marked, a tuple has a part less than its name says.
-_TUPLES_OF_FACTS = {"pair": "Aspects", "triplet": "With polarity", "quad": "With polarity and category"}
+_TUPLES_OF_FACTS = {
+    "pair": "Aspects",
+    "triplet": "Aspects with polarity",
+    "quad": "Aspects with polarity and category",
+}
 
 Answers = tuple[tuple[str, Answer], ...]
 
