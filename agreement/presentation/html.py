@@ -37,7 +37,7 @@ def body(report: Report, shown: Figures | None, link: Callable[[Selection], str]
 def document(report: Report, title: str) -> str:
     """Every comparison, in one file that needs nothing else."""
     static = files("frontend") / "static"
-    sheets = ("site.css", "frame.css", "reports/report.css")
+    sheets = ("site.css", "frame.css", "parts.css", "reports/report.css")
     style = "".join(static.joinpath(name).read_text(encoding="utf-8") for name in sheets)
     template = _environment().get_template("document.jinja")
     shown, others = report.first, report.printed[1:]

@@ -15,6 +15,7 @@ from annotator.accounts.models import Member, Role
 from annotator.adjudication import actions, bulk, payload, queue
 from annotator.editor.pages import editor_page
 from annotator.web.access import project_page
+from annotator.web.openings import openings
 from annotator.workflow import gold
 from corpus.errors import Refusal
 from corpus.models import Project
@@ -29,6 +30,7 @@ def queue_page(request: HttpRequest, member: Member) -> HttpResponse:
     fewest_first = _fewest_first(request)
     page = Paginator(queue.entries(member, tab, fewest_first), PAGE_SIZE).get_page(request.GET.get("page"))
     rows = queue.rows(list(page))
+    texts = openings(row["review"] for row in rows)
     context = {
         "job": job,
         "progress": progress,
@@ -37,8 +39,8 @@ def queue_page(request: HttpRequest, member: Member) -> HttpResponse:
         "tab": tab,
         "fewest_first": fewest_first,
         "page": page,
-        "rows": rows,
-        "has_topics": any(row["topic"] for row in rows),
+        "rows": [row | {"opening": texts.get(row["review"], "")} for row in rows],
+        "has_rounds": any(row["round"] for row in rows),
         "majority": member.project.majority,
         "weighted": member.project.weighted,
     }

@@ -2,7 +2,6 @@
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models.functions import Left
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -13,10 +12,11 @@ from annotator.assignment.forms import chosen_ids, chosen_member
 from annotator.projects import review_list
 from annotator.projects.forms import ReviewFilter
 from annotator.web.access import project_page
+from annotator.web.openings import openings
 from annotator.web.wording import counted
 from annotator.workflow import blindness, gateway
 from corpus.errors import Refusal
-from corpus.models import Edit, ReviewText
+from corpus.models import Edit
 
 PAGE_SIZE = 50
 
@@ -29,11 +29,10 @@ def reviews(request: HttpRequest, member: Member) -> HttpResponse:
     form.is_valid()  # a filter that makes no sense is left out
     page = Paginator(review_list.matching(project, **form.cleaned_data), PAGE_SIZE).get_page(request.GET.get("page"))
     page.object_list = list(review_list.listed(project, page))
-    texts = ReviewText.objects.filter(pk__in=[review.pk for review in page])
-    openings = dict(texts.values_list("pk", Left("text", 160)))
-    closed = blindness.closed_ids(member, list(openings))
+    texts = openings(review.pk for review in page)
+    closed = blindness.closed_ids(member, list(texts))
     for review in page:
-        review.opening, review.blind = openings[review.pk], review.pk in closed
+        review.opening, review.blind = texts[review.pk], review.pk in closed
     context = {
         "page": page,
         "form": form,

@@ -14,6 +14,7 @@ from annotator.suggestions.forms import SettingsForm
 from annotator.web.access import project_page
 from corpus.lexicon.entries import SUBJECTIVE
 from corpus.scheme.definition import Scheme
+from corpus.scheme.titles import attribute_titles, role_titles, title_of, type_titles
 
 
 @project_page(Role.LEAD)
@@ -86,17 +87,9 @@ def comparison_page(request: HttpRequest, member: Member) -> HttpResponse:
 
 def _titled(scheme: Scheme, scores: dict[str, Any]) -> dict[str, Any]:
     """The scores under the titles that the scheme gives its parts."""
-    titles = {("span", kind.name): kind.title for kind in scheme.spans}
-    for kind in scheme.spans:
-        titles |= {("link", role.name): role.title for role in kind.links}
-        titles |= {
-            ("value", each.name): f"{kind.title or kind.name}: {each.title or each.name}"
-            for each in kind.attributes
-            if ("value", each.name) not in titles
-        }
+    review = {f"{each.name} of reviews": f"Whole review · {title_of(each)}" for each in scheme.review}
+    titles = {"span": type_titles(scheme), "link": role_titles(scheme), "value": attribute_titles(scheme) | review}
     return scores | {
-        part: [
-            row | {"title": titles.get((row.get("kind", "value"), row["name"])) or row["name"]} for row in scores[part]
-        ]
+        part: [row | {"title": titles[row.get("kind", "value")].get(row["name"], row["name"])} for row in scores[part]]
         for part in ("matches", "values")
     }

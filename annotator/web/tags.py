@@ -1,5 +1,6 @@
 """Template tags that every page has."""
 
+from collections import defaultdict
 from typing import Any
 
 from django import template
@@ -14,47 +15,53 @@ from corpus.scheme.titles import target_title
 register = template.Library()
 register.filter(target_title)
 
-# Heading → (title, route, least role).
+# Heading → (title, route, least role). A lead's steps stand in the order of a study.
 MENU = {
     "": [
         ("Overview", "dashboard:overview", Role.ANNOTATOR),
+        ("Reviews", "projects:reviews", Role.LEAD),
         ("Your reviews", "editor:reviews", Role.ANNOTATOR),
         ("Guidelines", "schemes:guidelines", Role.ANNOTATOR),
         ("Search", "search:search", Role.ANNOTATOR),
     ],
-    "Study": [
-        ("Reviews", "projects:reviews", Role.LEAD),
-        ("Assignments", "assignment:page", Role.LEAD),
-        ("Training", "training:list", Role.ANNOTATOR),
-        ("Adjudication", "adjudication:queue", Role.ADJUDICATOR),
-    ],
-    "Results": [
-        ("Agreement", "reports:list", Role.LEAD),
-        ("Statistics", "statistics:page", Role.LEAD),
-        ("Export", "transfer:export", Role.LEAD),
-        ("Releases", "releases:list", Role.LEAD),
-    ],
     "Set-up": [
         ("Import", "transfer:import", Role.LEAD),
-        ("People", "accounts:people", Role.LEAD),
         ("Scheme", "schemes:scheme", Role.LEAD),
+        ("People", "accounts:people", Role.LEAD),
         ("Suggestions", "suggestions:settings", Role.LEAD),
         ("Lexicon", "suggestions:lexicon", Role.LEAD),
         ("Settings", "projects:settings", Role.LEAD),
     ],
+    "Study": [
+        ("Training", "training:list", Role.ANNOTATOR),
+        ("Assignments", "assignment:page", Role.LEAD),
+        ("Agreement", "reports:list", Role.LEAD),
+        ("Adjudication", "adjudication:queue", Role.ADJUDICATOR),
+    ],
+    "Results": [
+        ("Statistics", "statistics:page", Role.LEAD),
+        ("Export", "transfer:export", Role.LEAD),
+        ("Releases", "releases:list", Role.LEAD),
+    ],
 }
+# A lead finds these under “More”.
+FOLDED = {"Your reviews", "Guidelines", "Training", "Suggestions", "Lexicon", "Settings"}
 
 
 @register.inclusion_tag("web/menu.html", takes_context=True)
 def project_menu(context: template.Context) -> dict[str, Any]:
     request = context["request"]
-    member, slug, groups = request.member, request.member.project.slug, {}
+    member, slug = request.member, request.member.project.slug
+    groups: dict[str, dict[str, str]] = defaultdict(dict)
     for heading, entries in MENU.items():
-        links = [(title, reverse(route, args=[slug])) for title, route, role in entries if member.may(role)]
-        if links:
-            groups[heading] = links
-    here = [url for links in groups.values() for _, url in links if request.path.startswith(url)]
-    return {"groups": groups, "current": max(here, key=len, default=None)}
+        for title, route, role in entries:
+            if member.may(role):
+                # The other roles have few entries, which need no headings.
+                group = "" if not member.leads else "More" if title in FOLDED else heading
+                groups[group][reverse(route, args=[slug])] = title
+    here = [url for links in groups.values() for url in links if request.path.startswith(url)]
+    folded = groups.pop("More", {})
+    return {"groups": dict(groups), "folded": folded, "current": max(here, key=len, default=None)}
 
 
 @register.filter

@@ -10,7 +10,12 @@ def choose_password(page):
 
 
 def go(page, entry):
-    page.get_by_role("navigation", name="Project").get_by_role("link", name=entry, exact=True).click()
+    menu = page.get_by_role("navigation", name="Project")
+    link = menu.get_by_role("link", name=entry, exact=True, include_hidden=True)
+    link.wait_for(state="attached")
+    if not link.is_visible():
+        menu.get_by_text("More").click()
+    link.click()
 
 
 def invite(visit, lead, name, role="Annotator"):

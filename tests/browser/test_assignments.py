@@ -40,7 +40,7 @@ def test_the_leads_pages_fit_a_phone(study, visit):
     for end in ("", "work/", "training/", f"reviews/{row.pk}/", "reviews/"):
         lead.goto(f"/p/hotels/{end}")
         assert lead.evaluate("document.documentElement.scrollWidth") == 390, end
-    for part in (lead.locator(".opening"), lead.get_by_role("link", name="Sentences")):
+    for part in (lead.locator(".opening"), lead.locator(".set").last):
         part.scroll_into_view_if_needed()
         expect(part).to_be_in_viewport(ratio=0.99)
     assert lead.locator(".opening").bounding_box()["width"] > 250

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from annotator.accounts.invitations import first_link
 from annotator.projects.sample import create_sample
 from tests.browser import adjudicating, editing
+from tests.browser.leading import go
 
 PASSWORD = "quiet harbour"
 REVIEWS = """id,topic,stars,text
@@ -22,10 +23,6 @@ r4,Canal Hotel,4,We stayed two nights.
 
 def click(page, name, role="button"):
     page.get_by_role("main").get_by_role(role, name=name, exact=True).first.click()
-
-
-def go(page, entry):
-    page.get_by_role("navigation", name="Project").get_by_role("link", name=entry, exact=True).click()
 
 
 def says(page, text):
@@ -127,7 +124,8 @@ def test_a_new_lead_runs_a_study_from_nothing_to_a_release(visit):
 
     # Sentences
     go(lead, "Reviews")
-    row(lead, "r2").get_by_role("link", name="Sentences", exact=True).click()
+    click(lead, "r2", "link")
+    click(lead, "Split or merge sentences", "link")
     lead.get_by_role("button", name="Merge with next").last.click()
     expect(lead.get_by_role("button", name="Merge with next")).to_have_count(1)
 

@@ -19,6 +19,7 @@ def test_a_lead_finds_a_careless_annotator_and_sets_their_work_aside(study, visi
     expect(page.get_by_role("row", name="p04")).to_contain_text("Set aside")
     page.goto("/p/hotels/adjudication/")
     expect(page.locator(".job")).to_have_count(0)
+    page.get_by_text("With three or more annotators").click()
     page.get_by_label("at least 90% sure").check()
     expect(page.get_by_role("columnheader", name="Confidence")).to_be_visible()
     expect(page.locator(".job")).to_have_count(0)

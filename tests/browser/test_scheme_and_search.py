@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from corpus.models import Project
 from corpus.scheme.definition import default_scheme
 from tests.annotator.test_search import LABELS, SPANS, TEXT
+from tests.browser.leading import go
 from tests.examples import review, work
 
 
@@ -94,5 +95,5 @@ def test_a_lead_starts_from_acos_adds_a_rating_and_pastes_categories(study, visi
     assert set(map(repr, Project.objects.get(name="Laptops").scheme.shortcuts)) == set(map(repr, before.shortcuts))
     page.get_by_role("link", name="Templates").click()
     assert axe(page) == []
-    page.get_by_role("link", name="Guidelines").click()
+    go(page, "Guidelines")
     expect(page.get_by_role("row", name="BATTERY#LIFE")).to_contain_text("How long it lasts")

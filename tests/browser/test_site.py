@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.leading import go
+
 
 @pytest.mark.parametrize("colours", ["light", "dark"])
 def test_the_sign_in_page_is_styled_and_accessible(visit, axe, colours):
@@ -34,3 +36,14 @@ def test_a_form_that_only_moves_within_the_page_leaves_no_bar(visit, study):
     page.goto(f"{page.url}#content")
     search.click()
     expect(page.locator("#waiting")).to_have_attribute("hidden", "")
+
+
+def test_a_leads_menu_folds_what_is_seldom_needed_and_an_annotators_is_short(visit, study):
+    page = visit(study.lead, "/p/hotels/")
+    entries = page.get_by_role("navigation", name="Project").get_by_role("link")
+    expect(entries).to_have_count(12)
+    go(page, "Settings")
+    expect(page.locator(".menu [aria-current]")).to_have_text("Settings")
+    expect(entries).to_have_count(18)
+    menu = visit(study.a, "/p/hotels/").get_by_role("navigation", name="Project")
+    expect(menu.locator("> *")).to_have_text(["Overview", "Your reviews", "Guidelines", "Search", "Training"])

@@ -27,7 +27,7 @@ def test_a_table_is_previewed_corrected_and_imported(study, visit, axe, tmp_path
 
 
 def test_a_folder_of_annotators_is_imported_under_new_names(study, visit, axe, tmp_path):
-    for by in ("x", "y"):
+    for by in ("x", "y", "z"):
         (tmp_path / "brat" / by).mkdir(parents=True)
         (tmp_path / "brat" / by / "r1.txt").write_text("Great bed")
         (tmp_path / "brat" / by / "r1.ann").write_text("T1\tThing 6 9\tbed\n")
@@ -35,10 +35,14 @@ def test_a_folder_of_annotators_is_imported_under_new_names(study, visit, axe, t
     page.set_input_files("input[webkitdirectory]", tmp_path / "brat")
     page.get_by_label("Name for x").fill("a")
     page.get_by_label("Import y as").select_option("gold")
+    page.get_by_label("Import z as").select_option("model")
+    page.get_by_label("Name for z").fill("tagger")
     assert axe(page) == []
     page.get_by_role("button", name="Import 1 review").click()
     expect(page.get_by_text("Added 1 review.")).to_be_visible()
-    assert [(each.by, each.spans[0].type) for each in study.review().annotations] == [("a", "Thing"), ("gold", "Thing")]
+    sets = study.review().annotations
+    assert {each.by: each.kind for each in sets} == {"a": "annotator", "gold": "gold", "tagger": "suggestion"}
+    assert {each.spans[0].type for each in sets} == {"Thing"}
 
 
 def test_a_dropped_file_with_errors_shows_all_of_them(study, visit):
@@ -57,6 +61,7 @@ def test_an_export_says_what_it_lost_and_downloads(study, visit, axe):
     study.add(review(text, work("a", [OPINION], [span(text, "t", "target", "bed")]), round="First"))
     page = visit(study.lead, "/p/hotels/export/")
     assert axe(page) == []
+    page.get_by_text("More formats").first.click()
     page.get_by_label("brat standoff").check()
     page.get_by_role("button", name="Export").click()
     expect(page.locator(".findings")).to_contain_text("Rounds, the sentences open")
@@ -105,6 +110,7 @@ def test_the_preview_shows_languages_and_takes_another(study, visit, axe, tmp_pa
     expect(page.locator("#languages")).to_contain_text("Arabic 1, Chinese 1")
     expect(page.locator(".sample [lang=ar]")).to_have_css("direction", "rtl")
     assert axe(page) == []
+    page.get_by_text("Language and encoding").click()
     page.locator("select[name=language]").select_option("de")
     expect(page.locator("#languages")).to_contain_text("German 2, Arabic 1")
     page.get_by_role("button", name="Import 3 reviews").click()
