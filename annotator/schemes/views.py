@@ -71,7 +71,7 @@ def scheme_page(request: HttpRequest, member: Member) -> HttpResponse:
             ],
             [key for key in scheme.shortcuts if key.type == owner],
         )
-        for owner in owners(scheme)
+        for owner in sorted(owners(scheme), key=lambda owner: not _is_used(scheme, owner))
     ]
     behind = catch_up.behind(member.project).count()
     return _render(request, member, "scheme", {"owners": sections, "review": REVIEW, "behind": behind})
@@ -95,7 +95,7 @@ def part_page(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
 @project_page(Role.LEAD)
 def keys_page(request: HttpRequest, member: Member) -> HttpResponse:
     scheme = member.project.scheme
-    keyed = [name for name in owners(scheme) if name in scheme.types or attributes_of(scheme, name)]
+    keyed = [name for name in owners(scheme) if _is_used(scheme, name)]
     keys = scheme.shortcuts
     if request.method == "POST":
         keys = tuple([key for n, name in enumerate(keyed) for key in _posted_keys(request.POST, scheme, n, name)])
@@ -126,6 +126,10 @@ def source_page(request: HttpRequest, member: Member) -> HttpResponse:
     source = request.POST.get("source", to_toml(member.project.scheme))
     response = _change(request, member, list, lambda _: from_toml(source)) if request.method == "POST" else None
     return response or _render(request, member, "source", {"source": source})
+
+
+def _is_used(scheme: Scheme, owner: str) -> bool:
+    return owner in scheme.types or bool(attributes_of(scheme, owner))
 
 
 def _in_words(scheme: Scheme, owner: str, condition: Condition) -> str:
