@@ -1,7 +1,10 @@
 # A team's server. docs/deployment.md says what goes in .env.
 
 x-opinionate: &opinionate
-  build: .
+  build:
+    context: .
+    args:
+      ENCODER_BUILD: ${ENCODER_BUILD:-}
   init: true
   restart: unless-stopped
   environment:

@@ -37,6 +37,12 @@ def test_every_documented_setting_reaches_the_containers():
         assert {name: services[service]["environment"].get(name) for name in names} == chosen
 
 
+def test_the_choice_of_encoder_reaches_the_build():
+    services = yaml.safe_load(read_compose_file(POSTGRES_PASSWORD="p", ENCODER_BUILD="cpu").stdout)["services"]
+    assert services["worker"]["build"]["args"] == {"ENCODER_BUILD": "cpu"}
+    assert "ARG ENCODER_BUILD" in (ROOT / "Dockerfile").read_text()
+
+
 def test_its_commands_make_a_healthy_server(team):
     services = yaml.safe_load(read_compose_file(POSTGRES_PASSWORD="p").stdout)["services"]
     assert set(services) == {"web", "worker", "postgres", "redis"}
