@@ -97,7 +97,9 @@ class RuleForm(forms.Form):
         super().__init__(data, initial=initial)  # type: ignore[arg-type]
         self.project = project
         names = project.sets.filter(kind="annotator").order_by("by").values_list("by", flat=True).distinct()
-        takes = [*TAKE_TITLES.items(), *((f"annotator:{name}", f"the version by {name}") for name in names)]
+        takes = [(f"annotator:{name}", f"the version by {name}") for name in names]
+        unfit = () if project.scheme.spans else ("shorter", "longer")
+        takes[:0] = [(take, title) for take, title in TAKE_TITLES.items() if take not in unfit]
         types = [("", "any type"), *((kind.name, kind.title or kind.name) for kind in project.scheme.spans)]
         kinds = [(kind, kind) for kind in kinds_under(project.scheme)]
         self.fields["dispute"] = forms.ChoiceField(choices=kinds, initial="boundary")

@@ -60,7 +60,9 @@ def propose(lead: Member, proposal: Proposal, form: Any = None) -> Job | None:
         change_scheme(project, proposal, lead)
         return None
     given = msgspec.to_builtins(replace(proposal, based_on=version(project.scheme_json)))
-    return queue.start(project, lead.name, "Count the annotations that this affects", TASK, proposal=given, form=form)
+    return queue.start(
+        project, lead.name, "Counting the annotations that this affects", TASK, proposal=given, form=form
+    )
 
 
 def change_scheme(project: Project, proposal: Proposal, lead: Member | None = None, run: "Run | None" = None) -> None:

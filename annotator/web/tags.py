@@ -28,12 +28,12 @@ MENU = {
         ("Import", "transfer:import", Role.LEAD),
         ("Scheme", "schemes:scheme", Role.LEAD),
         ("People", "accounts:people", Role.LEAD),
+        ("Training", "training:list", Role.ANNOTATOR),
         ("Suggestions", "suggestions:settings", Role.LEAD),
         ("Lexicon", "suggestions:lexicon", Role.LEAD),
         ("Settings", "projects:settings", Role.LEAD),
     ],
     "Study": [
-        ("Training", "training:list", Role.ANNOTATOR),
         ("Assignments", "assignment:page", Role.LEAD),
         ("Agreement", "reports:list", Role.LEAD),
         ("Adjudication", "adjudication:queue", Role.ADJUDICATOR),

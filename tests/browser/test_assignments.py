@@ -37,7 +37,7 @@ def test_the_leads_pages_fit_a_phone(study, visit):
     [row] = study.add(review(TEXT, topic="A hotel with a rather long name"))
     study.assign(study.a, study.b)
     lead = visit(study.lead, "/p/hotels/", viewport={"width": 390, "height": 700})
-    for end in ("", "work/", "training/", f"reviews/{row.pk}/", "reviews/"):
+    for end in ("", "work/", "training/", "scheme/", "search/?q=the", f"reviews/{row.pk}/", "reviews/"):
         lead.goto(f"/p/hotels/{end}")
         assert lead.evaluate("document.documentElement.scrollWidth") == 390, end
     for part in (lead.locator(".opening"), lead.locator(".set").last):
