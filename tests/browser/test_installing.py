@@ -2,35 +2,20 @@
 
 import json
 import re
-import subprocess
-import sys
 
 import pytest
 from playwright.sync_api import expect
 
+from tests.installed import install
 from tests.serving import serving, wait_for
-
-
-def uv(*arguments, cwd):
-    subprocess.run([sys.executable, "-m", "uv", "--quiet", *arguments], check=True, cwd=cwd)
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_an_installed_copy_serves_the_sample_and_computes_its_report(source, chromium, tmp_path, pytestconfig):
-    root, log = pytestconfig.rootpath, tmp_path / "server.log"
-    if source == "wheel":
-        uv("build", "--out-dir", tmp_path, root, cwd=tmp_path)
-        (package,) = tmp_path.glob("*.whl")
-    elif (root / ".git").exists():
-        package = f"git+{root.as_uri()}"
-    else:
+    if source == "git" and not (pytestconfig.rootpath / ".git").exists():
         pytest.skip("this copy is not a git checkout")
-    uv("venv", "--python", sys.executable, "clean", cwd=tmp_path)
-    uv("pip", "install", "--python", "clean", package, cwd=tmp_path)
-
-    env = {"OPINIONATE_HOME": str(tmp_path / "home"), "DATABASE_URL": "", "PYTHONPATH": ""}
-    command = [tmp_path / "clean" / "bin" / "opinionate"]
-    with serving(log, env, command=command, cwd=tmp_path), chromium.new_context() as context:
+    log = tmp_path / "server.log"
+    with serving(log, **install(source, tmp_path)), chromium.new_context() as context:
         page, failures = context.new_page(), []
         page.on("response", lambda response: response.status >= 400 and failures.append(response.url))
         page.on("pageerror", lambda error: failures.append(error))

@@ -4,13 +4,23 @@ import gzip
 import json
 import sys
 import zipfile
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
+from annotator import cli
 from tests.team.lab import Lab
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/corpus.jsonl"))
+CORPUS_FILES = sorted(Path(__file__).parent.glob("*/*.jsonl"))
+# The tables and columns of each release that a later migration moves, works out anew or drops.
+MIGRATED = {
+    "0.1.0": {
+        *("adjudication_claim", "adjudication_policy", "adjudication_standing", "agreement_storedcounts"),
+        *("agreement_column.snapshot_id", "agreement_snapshot.variant", "corpus_review.revision"),
+    }
+}
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 
 
@@ -26,18 +36,29 @@ def assert_holds(new, old, place="file"):
         assert new == old, place
 
 
-def reviews(text):
-    return [record for record in map(json.loads, text.splitlines()) if "text" in record]
+def reviews(file):
+    return [record for record in map(json.loads, file.read_bytes().splitlines()) if "text" in record]
+
+
+def columns(backup):
+    """The values of each `table.column` that has any."""
+    found = defaultdict(list)
+    with zipfile.ZipFile(backup) as archive:
+        for table, about in json.loads(archive.read("manifest.json"))["tables"].items():
+            for row in map(json.loads, archive.read(f"{table}.jsonl").splitlines()):
+                for column, value in zip(about["columns"], row, strict=True):
+                    found[f"{table}.{column}"].append(value)
+    return found
 
 
 def test_there_is_a_stored_release():
-    assert RELEASES and all(len(reviews((each / "corpus.jsonl").read_text())) >= 15 for each in RELEASES)
+    assert RELEASES and all(len(reviews(each / "corpus.jsonl")) >= 15 for each in RELEASES)
 
 
-@each_release
-def test_the_corpus_file_opens_whole(release, tmp_path):
-    converted = Lab(tmp_path).run("convert", release / "corpus.jsonl", "-o", "-").stdout
-    assert_holds(reviews(converted), reviews((release / "corpus.jsonl").read_text()))
+@pytest.mark.parametrize("file", CORPUS_FILES, ids=lambda file: f"{file.parent.name}-{file.stem}")
+def test_the_corpus_file_opens_whole(file, tmp_path):
+    cli.main(["convert", str(file), "-o", str(tmp_path / "converted.jsonl")])
+    assert_holds(reviews(tmp_path / "converted.jsonl"), reviews(file))
 
 
 @each_release
@@ -49,19 +70,15 @@ def test_the_installation_opens_whole(release, tmp_path, source):
         (lab.home / "opinionate.sqlite3").write_bytes(gzip.decompress((release / "opinionate.sqlite3.gz").read_bytes()))
     else:
         lab.run("restore", release / "backup.zip")
-    exported = lab.run("export", "sample", "-o", "-").stdout
-    assert_holds(reviews(exported), reviews((release / "corpus.jsonl").read_text()))
+    lab.run("-m", "tests.stored.showing", tmp_path, command=[sys.executable])
 
-    with zipfile.ZipFile(release / "backup.zip") as archive:
-        tables = json.loads(archive.read("manifest.json"))["tables"]
-    for name in ("accounts_user", "accounts_member", "corpus_edit", "jobs_job", "agreement_snapshot"):
-        assert lab.sql(f"SELECT count(*) FROM {name}")[0][0] == tables[name]["rows"] > 0
-    script = """
-from agreement import api
-from agreement.models import KeptReport
-from agreement.reports import archive
-kept = KeptReport.objects.get()
-assert b"Text spans" in api.render(kept.report, "html")
-archive.reviews_behind(kept, api.Selection())  # refused if its scheme were taken for another
-"""
-    lab.run("manage.py", "shell", "-c", script, command=[sys.executable])
+    for file in release.glob("*.jsonl"):
+        assert_holds(reviews(tmp_path / file.name), reviews(file), file.name)
+    beyond = json.loads((tmp_path / "beyond.json").read_bytes())
+    assert beyond["sample"]["reports"] == 1
+    if release.name != "0.1.0":  # which stored nothing else of that kind
+        assert_holds(beyond, json.loads((release / "beyond.json").read_bytes()), "beyond")
+    now, migrated = columns(tmp_path / "backup.zip"), MIGRATED.get(release.name, set())
+    for name, values in columns(release / "backup.zip").items():
+        if not {name, name.partition(".")[0]} & migrated:
+            assert now[name] == values, name
