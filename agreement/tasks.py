@@ -1,7 +1,6 @@
 from typing import Any
 
 import msgspec
-from django.db import transaction
 
 from agreement.reports import archive, newer_work, store
 from agreement.reports.settings import Settings
@@ -12,9 +11,7 @@ from corpus.jobs.running import Run, job_task
 def make_report(run: Run, settings: dict[str, Any], hidden: list[int]) -> dict[str, Any]:
     chosen = msgspec.convert(settings, Settings).under(run.project.scheme)
     report, sources = store.report(run.project, chosen, set(hidden), run.progress)
-    with transaction.atomic():
-        run.check()
-        return {"report": archive.keep(run.project, run.job, report, sources).pk}
+    return {"report": archive.keep(run, report, sources).pk}
 
 
 @job_task

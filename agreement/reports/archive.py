@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import msgspec
+from django.db import transaction
 
 from agreement.models import Column, KeptReport, StoredCounts
 from agreement.reports import newer_work, store
@@ -13,8 +14,7 @@ from agreement.reports.layout import Layout
 from agreement.reports.selection import Selection
 from corpus.errors import Conflict
 from corpus.formats.tables.spreadsheet import Row
-from corpus.jobs.models import Job
-from corpus.models import Project
+from corpus.jobs.running import Run
 from corpus.store import predictions, reads
 from corpus.store.snapshots import Snapshot
 from corpus.store.sql import insert
@@ -22,10 +22,11 @@ from corpus.store.stored import Stored
 from corpus.values import Corpus
 
 
-def keep(project: Project, job: Job, report: Report, sources: dict[int, store.Source]) -> KeptReport:
-    """Call it inside a transaction, with the project as it was read for the report."""
+def keep(run: Run, report: Report, sources: dict[int, store.Source]) -> KeptReport:
+    """The run's project must be as it was read for the report."""
     from agreement.reports.ranks import pack
 
+    project, job = run.project, run.job
     counts, models = [each.counts for each in sources.values()], [each.models for each in sources.values()]
     pairs, columns = pack(Layout(project.scheme), counts, models)
     fields = {
@@ -41,9 +42,11 @@ def keep(project: Project, job: Job, report: Report, sources: dict[int, store.So
         "pairs": pairs,
         "report_data": msgspec.json.encode(report),
     }
-    kept, new = KeptReport.objects.get_or_create(job=job.pk, defaults=fields)
-    if new:
-        insert(Column, "report_id number entries", [(kept.pk, *column) for column in columns.items()])
+    with transaction.atomic():
+        run.check()
+        kept, new = KeptReport.objects.get_or_create(job=job.pk, defaults=fields)
+        if new:
+            insert(Column, "report_id number entries", [(kept.pk, *column) for column in columns.items()])
     return kept
 
 

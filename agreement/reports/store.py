@@ -80,6 +80,7 @@ def count(project_id: int, settings: Settings, ids: Sequence[int]) -> None:
     project = Project.objects.get(pk=project_id)
     name, layout = variant(settings), Layout(project.scheme)
     stale = StoredCounts.stale(project, Review.objects.filter(pk__in=ids), variant=name)
+    reviews = reads.load_many(list(stale.values_list("pk", flat=True)), unfinished=False)
     rows = [
         StoredCounts(
             review_id=each.pk,
@@ -88,7 +89,7 @@ def count(project_id: int, settings: Settings, ids: Sequence[int]) -> None:
             fingerprint=fingerprint(each.review, settings),
             data=msgspec.msgpack.encode(counts.count_review(layout, settings, each.review)),
         )
-        for each in reads.stream(stale)
+        for each in reviews
     ]
     StoredCounts.put(project, rows)
 

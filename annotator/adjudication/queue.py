@@ -25,12 +25,9 @@ def ready(member: Member) -> QuerySet[Review]:
 def refresh(member: Member) -> Job | None:
     """Brings the queue up to date, or returns the job that is doing so."""
     project = member.project
-    active = project.jobs.filter(task=TASK, by=member.name, state__in=Job.ACTIVE)
-    if job := active.first():
-        return job
     ids = list(gold.behind(project).values_list("pk", flat=True)[: AT_ONCE + 1])
     if len(ids) > AT_ONCE or reliabilities.are_due(project):
-        return jobs.start(project, member.name, "Comparing the annotators' work", TASK)
+        return jobs.start_once(project, member.name, "Comparing the annotators' work", TASK)
     changes.merge(project, ids)
     return None
 

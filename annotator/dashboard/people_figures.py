@@ -63,8 +63,7 @@ def latest(lead: Member) -> tuple[Figures, Job | None, Job | None]:
         is_recent = made.ended is not None and timezone.now() - made.ended < FRESH
         if is_recent or (made.arguments == state and closed == figures.hidden):
             return figures, made, None
-    running = project.jobs.filter(task=TASK, by=lead.name, state__in=Job.ACTIVE).first()
-    return figures, made, running or queue.start_once(project, lead.name, "Working out the figures", TASK, **state)
+    return figures, made, queue.start_once(project, lead.name, "Working out the figures", TASK, **state)
 
 
 def _state(lead: Member) -> dict[str, Any]:

@@ -24,14 +24,14 @@ def start(project: Project, by: str, title: str, task: str, **arguments: object)
 
 
 def start_once(project: Project, by: str, title: str, task: str, **arguments: object) -> Job:
-    """For a job that a page starts by itself: the one under way, if there is one.
+    """For a job that a page starts by itself: this person's that is under way, if there is one.
 
-    The page reloads when its job ends, so one that has just failed or been cancelled is given too, to be shown.
+    The page reloads when its job ends, and then asks again if that one had other arguments. One that has just failed or
+    been cancelled is given too, to be shown.
     """
-    job = project.jobs.filter(task=task, by=by).order_by("pk").last()
-    if job and job.arguments == arguments:
+    if job := project.jobs.filter(task=task, by=by).order_by("pk").last():
         stopped = job.state != Job.State.DONE and job.ended and timezone.now() - job.ended < REST_AFTER_FAILURE
-        if job.active or stopped:
+        if job.active or (stopped and job.arguments == arguments):
             return job
     return start(project, by, title, task, **arguments)
 

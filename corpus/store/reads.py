@@ -106,14 +106,17 @@ def load(review_id: int, only_set: int | None = None, tokens: bool = True) -> St
 
 
 def load_many(
-    ids: Sequence[int], only_set: int | None = None, tokens: bool = True, checks: bool = False
+    ids: Sequence[int], only_set: int | None = None, tokens: bool = True, checks: bool = False, unfinished: bool = True
 ) -> list[Stored]:
-    """In the names of the project's present scheme. Work on hidden checks is left out, unless it is asked for."""
+    """In the names of the project's present scheme. Work on hidden checks is left out, unless it is asked for.
+
+    Without `unfinished`, sets that have finished no stage may be left out too.
+    """
     # Reading takes no lock. A review that changed between the queries shows by its revision or its version of the
     # scheme, and is read again.
     loaded: dict[int, Stored] = {}
     while ids:
-        fresh = read(ids, only_set, tokens, checks)
+        fresh = read(ids, only_set, tokens, checks, unfinished)
         lags = scheme_history.lags(ids)
         for stored in fresh:
             lag = lags.get(stored.pk)
@@ -121,6 +124,8 @@ def load_many(
                 continue
             if not lag.missed:
                 loaded[stored.pk] = stored
+            elif not unfinished:  # gold is carried over together with all the work behind it
+                loaded |= {whole.pk: whole for whole in load_many([stored.pk], only_set, tokens, checks)}
             elif only_set is None:
                 loaded[stored.pk] = _carried(stored, lag)
             else:  # gold's digests depend on the other sets
@@ -137,7 +142,9 @@ def _carried(stored: Stored, lag: scheme_history.Lag) -> Stored:
     return replace(stored, review=review, steps=steps, status=status(scheme, review), scheme_version=lag.version_after)
 
 
-def read(ids: Sequence[int], only_set: int | None, tokens: bool, checks: bool = True) -> list[Stored]:
+def read(
+    ids: Sequence[int], only_set: int | None, tokens: bool, checks: bool = True, unfinished: bool = True
+) -> list[Stored]:
     """Reads the rows once, as they are. They are consistent and in the present scheme only if they are locked."""
     among = marks(ids)
     reviews = query(
@@ -150,6 +157,8 @@ def read(ids: Sequence[int], only_set: int | None, tokens: bool, checks: bool = 
     positions = {pk: position for each in sentences.values() for position, pk in enumerate(each.ids)}
     if only_set is None:
         kinds = "" if checks else "AND a.kind <> 'check'"
+        if not unfinished:
+            kinds += " AND COALESCE(a.sentence_finished, a.expression_finished) IS NOT NULL"
         works = _works(f"a.review_id IN {among} {kinds}", ids, sentences, positions)
         comments = _comments(ids, positions)
     else:
