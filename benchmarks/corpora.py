@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from corpus.scheme.attributes import Answers
 from corpus.structure import complete
-from corpus.values import Range, Review, Span, Work
+from corpus.values import GOLD, Range, Review, Span, Work
 
 _TOPICS = [f"{name} {kind}" for name in ("Harbour", "Summit", "Meadow", "Canal") for kind in ("Hotel", "Bank", "Gym")]
 _TARGETS = ["the staff", "the room", "breakfast", "the front desk", "it", "they", "the booking page", "the price"]
@@ -63,6 +63,12 @@ def paired(count: int, seed: int = 1) -> Iterator[Review]:
         labels = rng.choices([_OPINION, *_FACTS, _NEITHER, _OFF_TOPIC], [30, 9, 9, 20, 32], k=rng.randint(3, 38))
         review = _review(rng, number, [_OFF_TOPIC, *labels], modified=0.4, referring=0.76)
         yield replace(review, annotations=(*review.annotations, _second_opinion(rng, review)))
+
+
+def partly_adjudicated(review: Review) -> Review:
+    """A tenth of those get finished gold."""
+    gold = [replace(review.annotations[0], by=GOLD, kind="gold")] if review.id.endswith("0") else []
+    return replace(review, annotations=(*review.annotations, *gold))
 
 
 def _review(rng: random.Random, number: int, labels: list[dict[str, str]], modified: float, referring: float) -> Review:

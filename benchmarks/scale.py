@@ -8,24 +8,23 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-from msgspec.structs import replace
 
 from benchmarks import corpora, installation
 from corpus.formats import corpus_file
 from corpus.formats.registry import FORMATS, WRITERS
 from corpus.scheme.definition import default_scheme
-from corpus.values import GOLD, Corpus, Review
+from corpus.values import Corpus
 from tests.annotator.routes.table import ROWS
 
 if TYPE_CHECKING:
     from corpus.models import Project
 
 JOBS = {"report": "reports/", "export": "exports/", "release": "releases/", "training": "suggestions/train/"}
+LONG_JOBS = ("import", "merge", "index", "report", "export", "release", "rule")
 ONE_SET = ("semeval", "semeval14", "semeval16", "aste", "acos", "asqp", "conll")
 READABLE = ("mmax2", "brat", "xmi", "semeval")
 
@@ -57,10 +56,12 @@ def files(source: Path, formats: list[str]) -> None:
             command("convert", out, "-o", source.with_stem("back"))
 
 
-def site(project: "Project", url: str) -> None:
+def site(project: "Project", url: str, chosen: Collection[str]) -> None:
     http, api = installation.session("lead"), f"{url}/api/projects/{project.slug}"
 
-    def job(name: str, start: Callable[[], object]) -> None:
+    def job(name: str, start: Callable[[], object], kind: str = "") -> None:
+        if chosen and kind not in chosen:
+            return
         began = time.perf_counter()
         start()
         while project.jobs.filter(ended=None).exists():
@@ -69,13 +70,13 @@ def site(project: "Project", url: str) -> None:
         show(f"job: {name}", time.perf_counter() - began, " ".join(f"FAILED: {each.message}" for each in failed))
         failed.delete()
 
-    job("first merge into gold", lambda: http.get(f"{url}/p/{project.slug}/adjudication/"))
-    job("first search index", lambda: http.get(f"{url}/p/{project.slug}/search/?q=room"))
+    job("first merge into gold", lambda: http.get(f"{url}/p/{project.slug}/adjudication/"), "merge")
+    job("first search index", lambda: http.get(f"{url}/p/{project.slug}/search/?q=room"), "index")
     job("finish all settled gold", lambda: http.post(f"{url}/p/{project.slug}/adjudication/finish-settled/"))
     for name, route in JOBS.items():
-        job(name, lambda: http.post(f"{api}/{route}", json={"name": "1"} if name == "release" else {}))  # noqa: B023
+        job(name, lambda: http.post(f"{api}/{route}", json={"name": "1"} if name == "release" else {}), name)  # noqa: B023
     job("search index again", lambda: http.get(f"{url}/p/{project.slug}/search/?q=room"))
-    for address in addresses(project):
+    for address in () if chosen else addresses(project):
         times: list[float] = []
         while len(times) < 3 and sum(times) < 2:
             began = time.perf_counter()
@@ -84,7 +85,9 @@ def site(project: "Project", url: str) -> None:
         if reply.status_code != 405:
             show(address, sorted(times)[(len(times) - 1) // 2], "" if reply.ok else str(reply.status_code))
     rule = {"dispute": "boundary", "take": "shorter"}
-    job("apply a rule", lambda: http.post(f"{api}/adjudication/rules/", json=rule).raise_for_status())
+    job("apply a rule", lambda: http.post(f"{api}/adjudication/rules/", json=rule).raise_for_status(), "rule")
+    if chosen:
+        return
     value = {"type": "opinionexpression", "attribute": "strength", "value": "average"}
     began = time.perf_counter()
     http.patch(f"{api}/scheme/", json={"renames": [value | {"to": "medium"}]}).raise_for_status()
@@ -117,33 +120,35 @@ def addresses(project: "Project") -> Iterator[str]:
                     yield f"{address}?{query}" if query else address
 
 
-def _partly_adjudicated(review: Review) -> Review:
-    gold = [replace(review.annotations[0], by=GOLD, kind="gold")] if review.id.endswith("0") else []
-    return replace(review, annotations=(*review.annotations, *gold))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("reviews", type=int)
     parser.add_argument("--seed", type=int, default=7)
     parser.add_argument("--formats", nargs="*", default=list(WRITERS), choices=WRITERS)
     parser.add_argument("--only", choices=["files", "site"])
+    parser.add_argument(
+        "--jobs", nargs="*", choices=LONG_JOBS, help="time only these long jobs, or with none all seven"
+    )
     arguments = parser.parse_args()
+    jobs = arguments.jobs or (LONG_JOBS if arguments.jobs == [] else ())
     with installation.throwaway() as home:
         source = home / "source.jsonl"
         with source.open("wb") as out:
-            reviews = map(_partly_adjudicated, corpora.paired(arguments.reviews, arguments.seed))
+            reviews = map(corpora.partly_adjudicated, corpora.paired(arguments.reviews, arguments.seed))
             corpus_file.write(Corpus(default_scheme(), reviews), out)
-        if arguments.only != "site":
+        if arguments.only != "site" and not jobs:
             files(source, arguments.formats)
         if arguments.only != "files":
             project = installation.project("scale")
             command("import", "scale", source)
-            command("export", "scale", "-o", home / "export.jsonl")
-            command("backup", "-o", home / "backup.zip")
+            if not jobs or "export" in jobs:
+                command("export", "scale", "-o", home / "export.jsonl")
+            if not jobs:
+                command("backup", "-o", home / "backup.zip")
             with installation.server(home) as url:
-                site(project, url)
-            command("restore", home / "backup.zip", "--replace")
+                site(project, url, jobs)
+            if not jobs:
+                command("restore", home / "backup.zip", "--replace")
 
 
 if __name__ == "__main__":

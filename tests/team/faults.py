@@ -1,7 +1,7 @@
 """Kills the server's processes at random while people work, then checks that nothing was lost or doubled.
 
-`python -m tests.team.faults --kills 120` runs that many kills in each mode. The seed fixes the victims, the pauses and
-the edits; what each kill interrupts also depends on the machine.
+`python -m tests.team.faults --kills 500` runs that many kills in each mode, side by side. The seed fixes the victims,
+the pauses and the edits; what each kill interrupts also depends on the machine.
 """
 
 import argparse
@@ -11,69 +11,24 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
 import psycopg2
-import requests
 
 from tests.serving import is_alive, wait_for
 from tests.team import services
-from tests.team.annotators import Annotator
-from tests.team.lab import Lab, table
+from tests.team.annotators import Annotator, Taker
+from tests.team.lab import Lab
+from tests.team.leads import Lead, Studies
 
 ANNOTATORS = 4
-IMPORTED = 350  # reviews in each file: several of the importer's batches
-
-
-class Lead:
-    """Keeps imports, reports and exports going, and watches that each import appears whole."""
-
-    def __init__(self, lab):
-        self.lab, self.api, self.imports, self.failures = lab, lab.api(), {}, Counter()
-        self.before = lab.count_reviews()
-
-    def ask(self, path, method="GET", **options):
-        """The reply, or None if the server was down."""
-        try:
-            reply = self.api.request(method, path, **options)
-        except requests.RequestException:
-            return None
-        if reply.status_code >= 500:
-            self.failures[reply.status_code] += 1
-            return None
-        assert reply.ok, reply.text
-        return reply.json()
-
-    def keep_jobs_going(self, stop):
-        while not stop.wait(0.1):
-            topic = f"Import {len(self.imports)}"
-            self.imports[topic] = self.ask("imports/", "POST", files={"files": ("a.csv", table(topic, IMPORTED, 5))})
-            other = self.ask("reports/" if len(self.imports) % 2 else "exports/", "POST", json={"who": "a"})
-            for job in filter(None, [self.imports[topic], other]):
-                while job["state"] in ("queued", "running") and not stop.wait(0.1):
-                    job = self.ask(f"jobs/{job['id']}/") or job
-                    with suppress(psycopg2.Error):
-                        assert (self.lab.count_reviews() - self.before) % IMPORTED == 0, "Part of an import is visible."
-
-    def verify(self):
-        lab = self.lab
-        active = "SELECT id, state, attempt FROM jobs_job WHERE state IN ('queued', 'running')"
-        wait_for(lambda: not lab.sql(active), 180, lambda: lab.sql(active))
-        jobs = {pk: (state, message) for pk, state, message in lab.sql("SELECT id, state, message FROM jobs_job")}
-        for state, message in jobs.values():
-            assert state == "done" or (state == "failed" and "interrupted" in message), (state, message)
-        lines = self.api.get("download/").text.splitlines()[1:]
-        topics = Counter(json.loads(line)["topic"] for line in lines)
-        for topic, job in self.imports.items():
-            assert topics[topic] in ([IMPORTED] if job and jobs[job["id"]][0] == "done" else [0, IMPORTED]), topic
-        return {
-            "jobs": dict(Counter(state for state, _ in jobs.values())),
-            "jobs taken up again": lab.sql("SELECT count(*) FROM jobs_job WHERE attempt > 1")[0][0],
-            "imports whole": sum(topics[topic] == IMPORTED for topic in self.imports),
-        }
+TAKERS = 3  # who work through an open round
+REVIEWS = 400  # in each of the studies: enough for its jobs to be shared
+HELPER_SECONDS = 6  # how long a kill waits for a helper to be at work
 
 
 def strike(program, part, rng):
@@ -88,56 +43,113 @@ def strike(program, part, rng):
         program.process.wait()
         wait_for(lambda: not any(map(is_alive, family)), 60, lambda: "A child outlived its parent.")
     program.kill()
-    time.sleep(rng.uniform(0, 0.5))
+    time.sleep(rng.uniform(0, 0.2))
     program.start()
 
 
-def run(folder, mode, kills, seed=1):
+def strike_helper(program, find, rng):
+    """Kills a process that has done or begun another's parts. If none turns up, it says so and kills any child."""
+    deadline = time.monotonic() + HELPER_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(psutil.NoSuchProcess):
+            if helpers := find(program):
+                rng.choice(helpers).kill()
+                return None
+        time.sleep(0.03)
+    strike(program, "child", rng)
+    return " (none at work, so any child)"
+
+
+def _helper_processes(server):
+    """Those that have had the time to start."""
+    helpers = [each for each in server.family() if "helper_processes" in " ".join(each.cmdline())]
+    return [each for each in helpers if each.cpu_times().user > 0.5]
+
+
+def _sharing_workers(worker):
+    """The process that says, just now, that it begins a part."""
+    with worker.log.open() as log:
+        log.seek(0, 2)
+        time.sleep(0.03)
+        begun = [line for line in log if "Working on a part" in line]
+    return [each for each in worker.family() if any(f"[{each.pid}]" in line for line in begun)]
+
+
+def _let_a_job_start(lab, stop):
+    """Between kills, so that they do not all fall while the last one's leases run out."""
+    progress = "SELECT id, attempt, done, state FROM jobs_job ORDER BY id DESC LIMIT 20"
+    with suppress(psycopg2.Error):
+        before, deadline = lab.sql(progress), time.monotonic() + 2
+        while lab.sql(progress) == before and time.monotonic() < deadline:
+            stop.wait(0.1)
+
+
+def run(folder, mode, kills, seed=1, reviews=REVIEWS):
     """Returns counts of what happened. Raises AssertionError if anything was lost."""
     rng, stop, struck = random.Random(seed), threading.Event(), Counter()
     with ExitStack() as stack:
-        lab, victims = _set_up(stack, folder, mode)
-        annotators, lead = [Annotator(lab, name, seed) for name in lab.people if name != "lead"], Lead(lab)
+        lab, victims = _set_up(stack, folder, mode, with_helpers=reviews >= REVIEWS)
+        annotators = [Annotator(lab, name, seed) for name in lab.people if name.startswith("annotator")]
+        Taker.open_round(lab, 4 * kills)
+        takers = [Taker(lab, name) for name in lab.people if name.startswith("taker")]
+        lead, studies = Lead(lab), Studies(lab, reviews)
 
-        def annotate(annotator):
-            while not stop.wait(0.03):
-                annotator.edit(patience=180)
+        def repeat(action, pause):
+            while not stop.wait(pause):
+                action(patience=180)
 
-        with ThreadPoolExecutor(ANNOTATORS + 1) as pool:
-            working = [pool.submit(lead.keep_jobs_going, stop), *(pool.submit(annotate, each) for each in annotators)]
+        duties = [partial(lead.keep_jobs_going, stop), partial(studies.keep_going, stop)]
+        duties += [partial(repeat, each.edit, 0.1) for each in annotators]
+        duties += [partial(repeat, each.do_a_review, 0.7) for each in takers]
+        with ThreadPoolExecutor(len(duties)) as pool:
+            working, began = [pool.submit(duty) for duty in duties], time.monotonic()
             try:
                 # Shuffled rounds, so that even a short run strikes every victim.
                 plan = [name for _ in range(kills) for name in rng.sample(list(victims), len(victims))][:kills]
                 for name in plan:
-                    time.sleep(rng.uniform(0.2, 2.0))
+                    _let_a_job_start(lab, stop)
+                    time.sleep(rng.uniform(0, 1.2))
                     if any(each.done() for each in working):
                         break
-                    strike(*victims[name], rng)
-                    struck[name] += 1
+                    struck[name + (victims[name](rng) or "")] += 1
+                pace = round((time.monotonic() - began) / kills, 1)
             finally:
                 stop.set()
         for each in working:
             each.result()
         wait_for(lambda: lead.ask("imports/"))
-        failures = sum((each.failures for each in [*annotators, lead]), Counter())
+        failures = sum((each.failures for each in [*annotators, *takers, lead, studies]), Counter())
         assert set(failures) <= {"no reply", 503}, failures
         if mode == "laptop":
             assert lab.sql("PRAGMA integrity_check") == [("ok",)]
-        edits = sum(annotator.verify() for annotator in annotators)
-        return {"kills": dict(struck), "edits confirmed": edits, "failed requests": dict(failures)} | lead.verify()
+        return {
+            "kills": dict(struck),
+            "seconds a kill": pace,
+            "edits confirmed": sum(annotator.verify() for annotator in annotators),
+            "reviews finished in the open round": Taker.verify_all(lab, takers),
+            "failed requests": dict(failures),
+            **lead.verify(),
+            **studies.summary(),
+        }
 
 
-def _set_up(stack, folder, mode):
+def _set_up(stack, folder, mode, with_helpers):
     others = {}
     if mode == "team":
         others = {"PostgreSQL": services.postgresql(durable=True), "Redis": services.redis_server()}
     others = {name: stack.enter_context(server) for name, server in others.items()}
-    lab = Lab(folder, *(server.url for server in others.values()), OPINIONATE_JOB_LEASE="2").seed(ANNOTATORS, 500)
+    lab = Lab(folder, *(server.url for server in others.values()), OPINIONATE_JOB_LEASE="1", OPINIONATE_CORES="2")
+    lab.seed(ANNOTATORS, 100, TAKERS)
     ours = {"server": stack.enter_context(lab.server())}
+    helper = partial(strike_helper, ours["server"], _helper_processes)
     if mode == "team":
-        ours["worker"] = stack.enter_context(lab.worker(processes=2))
-    victims = {f"{name}, {part}": (ours[name], part) for name in ours for part in ("whole", "parent", "child")}
-    return lab, victims | {name: (server, "whole") for name, server in others.items()}
+        ours["worker"] = stack.enter_context(lab.worker(processes=3, OPINIONATE_LOG="debug"))
+        helper = partial(strike_helper, ours["worker"], _sharing_workers)
+    victims = {
+        f"{name}, {part}": partial(strike, ours[name], part) for name in ours for part in ("whole", "parent", "child")
+    }
+    victims |= {name: partial(strike, server, "whole") for name, server in others.items()}
+    return lab, victims | ({"helper": helper} if with_helpers else {})
 
 
 if __name__ == "__main__":
@@ -147,7 +159,9 @@ if __name__ == "__main__":
     parser.add_argument("--mode", choices=["laptop", "team"])
     parser.add_argument("--keep", type=Path, help="a new folder in which to keep the logs")
     arguments = parser.parse_args()
-    for mode in [arguments.mode] if arguments.mode else ["laptop", "team"]:
-        with tempfile.TemporaryDirectory() as scratch:
-            counts = run((arguments.keep or Path(scratch)) / mode, mode, arguments.kills, arguments.seed)
-        print(json.dumps({mode: counts}, indent=1), flush=True)
+    modes = [arguments.mode] if arguments.mode else ["laptop", "team"]
+    with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(len(modes)) as processes:
+        folder = arguments.keep or Path(scratch)
+        runs = {mode: processes.submit(run, folder / mode, mode, arguments.kills, arguments.seed) for mode in modes}
+        for mode, counts in runs.items():
+            print(json.dumps({mode: counts.result()}, indent=1), flush=True)

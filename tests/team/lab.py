@@ -36,8 +36,8 @@ class Lab:
     def manage(self, *arguments):
         return self.run("manage.py", *arguments, command=[sys.executable])
 
-    def seed(self, annotators=1, finished=10):
-        done = self.run("-m", "tests.team.seeding", annotators, finished, command=[sys.executable])
+    def seed(self, annotators=1, finished=10, takers=0):
+        done = self.run("-m", "tests.team.seeding", annotators, finished, takers, command=[sys.executable])
         self.people = json.loads(done.stdout)
         return self
 
@@ -50,8 +50,8 @@ class Lab:
         command = [*OPINIONATE, "worker", "--processes", processes]
         return Program(command, log, lambda: "waiting for jobs" in log.read_text(), env, cwd=ROOT)
 
-    def api(self, name="lead"):
-        return API(f"{self.url}/api/projects/study/", self.people[name]["token"])
+    def api(self, name="lead", project="study"):
+        return API(f"{self.url}/api/projects/{project}/", self.people[name]["token"])
 
     def health(self):
         return requests.get(f"{self.url}/health/", timeout=60).json()
@@ -106,8 +106,8 @@ class API(requests.Session):
             time.sleep(0.2)
         return job
 
-    def result(self, job):
-        job = self.ended(job)
+    def result(self, job, seconds=180):
+        job = self.ended(job, seconds)
         assert job["state"] == "done", job
         return job["result"]
 

@@ -1,6 +1,7 @@
 """Fills the installation that the environment names, and prints each member's token and sets as JSON.
 
-Arguments: the number of annotators who have work to do, and the number of reviews that `a` and `b` have finished.
+Arguments: the numbers of annotators who have work to do, of reviews that `a` and `b` have finished, and of annotators
+who have no work.
 """
 
 import json
@@ -16,7 +17,7 @@ from benchmarks.installation import member, project
 SETS_EACH = 4
 
 
-def seed(annotators, finished):
+def seed(annotators, finished, takers):
     from annotator.accounts.authentication import create_token
     from annotator.assignment import assignments
 
@@ -25,12 +26,13 @@ def seed(annotators, finished):
     ids = study.reviews.filter(key__startswith="open-").order_by("pk").values_list("pk", flat=True)
     working = [member(study, f"annotator{number}") for number in range(annotators)]
     assignments.assign(study, {pk: [working[number % annotators]] for number, pk in enumerate(ids)}, "Open")
+    idle = [member(study, f"taker{number}") for number in range(takers)]
     return {
         who.name: {
             "token": create_token(who.user, "tests")[1],
             "sets": list(study.sets.filter(by=who.name).values_list("pk", flat=True)),
         }
-        for who in [study.members.get(name="lead"), *working]
+        for who in [study.members.get(name="lead"), *working, *idle]
     }
 
 
