@@ -84,6 +84,17 @@ def _let_a_job_start(lab, stop):
             stop.wait(0.1)
 
 
+def _spare_last_attempts(lab):
+    """Or no job that takes longer than the pause between kills would end, and the later kinds would never run."""
+
+    def none_left():
+        with suppress(psycopg2.Error):
+            time.sleep(0.1)
+            return not lab.sql("SELECT id FROM jobs_job WHERE state = 'running' AND attempt = 3")
+
+    wait_for(none_left, 600)
+
+
 def run(folder, mode, kills, seed=1, reviews=REVIEWS):
     """Returns counts of what happened. Raises AssertionError if anything was lost."""
     rng, stop, struck = random.Random(seed), threading.Event(), Counter()
@@ -109,6 +120,8 @@ def run(folder, mode, kills, seed=1, reviews=REVIEWS):
                 for name in plan:
                     _let_a_job_start(lab, stop)
                     time.sleep(rng.uniform(0, 1.2))
+                    if rng.random() < 0.9:
+                        _spare_last_attempts(lab)
                     if any(each.done() for each in working):
                         break
                     struck[name + (victims[name](rng) or "")] += 1
