@@ -51,8 +51,8 @@ class Draft:
         self._live = {point.key for point in collation.review_labels + collation.labels}
         self._placed: dict[str, list[_Placed]] = {mention.id: [] for mention in collation.mentions}
         self._by_id: dict[str, _Placed] = {}
-        judged = {key for key, each in self.decisions.items() if each.is_personal}
-        self._carried = collation.carried - verdicts.reopened - judged
+        self._judged = {key for key, each in self.decisions.items() if each.is_personal}
+        self._carried = collation.carried - verdicts.reopened - self._judged
         self._links: list[_Link] = []
         self._reached: set[str] = set()
         self._entered: set[str] = set()
@@ -125,6 +125,7 @@ class Draft:
         if versions is None:
             self._live.update(point.key for point in self.collation.details[mention.id])
             self._expect(mention)
+            self._foresee(mention)
         for version in versions or ():
             if version[0] in mention.spans:
                 self._place(mention, version, self.verdicts.decided(shape))
@@ -135,6 +136,15 @@ class Draft:
         for name, span in mention.spans.items():
             if span.links:
                 self._due += [end for _, end in self.collation.linked(name, span, span.links)]
+
+    def _foresee(self, mention: Mention) -> None:
+        """A link that a person took can need a version that they passed over. It comes at once, while they look."""
+        for point in self.collation.details[mention.id]:
+            if point.key in self._judged and (names := self.decisions[point.key].annotators):
+                unplaced = _Placed(mention.id, mention, names, mention.spans[names[0]], [], False, 1)
+                for link in self._links_from(unplaced, point, names):
+                    if link.end.id in self._judged:
+                        self._bring(link, self.verdicts.decided(point))
 
     def _place(self, mention: Mention, names: Names, cause: list[Decision]) -> None:
         siblings = self._placed[mention.id]

@@ -116,10 +116,9 @@ class Adjudication:
         if work_changed:
             ledger = lapses.carried_over(collation, ledger, self.gold)
         ledger = replace(ledger, merge=self._merge(policy), votes=self._votes(weights) if policy == "weighted" else {})
-        after = self.with_gold(ledger.written_to(self.gold))._reconciled()
+        after = self.with_gold(ledger.written_to(self.gold))._reconciled()._settled_by_hand()
         if work_changed and merge:
             after = after._with_orphans_of(self.gold)
-        after = after._settled_by_hand()
         if after.gold.finished and not after.open and _content(after.gold) == _content(self.gold):
             return after
         return after._unfinished()
@@ -236,7 +235,7 @@ class Adjudication:
         if not (orphans := lapses.orphans(earlier, self.gold, asked)):
             return self
         spans = tuple(as_written_span(span) if span.id in orphans else span for span in earlier.spans)
-        return self._same_draft(replace(self.gold, spans=spans))._reconciled()
+        return self._same_draft(replace(self.gold, spans=spans))._reconciled()._settled_by_hand()
 
     def _patched(self, ledger: Ledger, decided: Point | None = None) -> "Adjudication":
         after = self.with_gold(ledger.written_to(self.gold))

@@ -27,7 +27,7 @@ class Verdicts:
             if versions := self.taken(point):
                 self.labels[position] = self.values(point, versions)
         self.written = {position: label for position, label in enumerate(gold.sentences) if is_written(gold, position)}
-        self._reopen_labels_against_decisions()
+        self._reopen_what_overrules_a_person()
         # Any other point has one version, which stands.
         self.at_issue = collation.differences.keys() | self.decisions.keys() | self.reopened
         self._agreed = self.origin([], collation.names, True, 1)
@@ -154,16 +154,26 @@ class Verdicts:
                 return False
         return True
 
-    def _reopen_labels_against_decisions(self) -> None:
-        """A label that no person chose must not rule out a span that a person took."""
+    def _reopen_what_overrules_a_person(self) -> None:
+        """No label or type that was not a person's choice may rule out what a person took."""
         for key, decision in list(self.decisions.items()):
-            mention, position = self.collation.points[key].mention, self.collation.points[key].sentence
-            if not decision.is_personal or mention is None or mention.spans.keys().isdisjoint(decision.annotators):
+            point = self.collation.points[key]
+            if not decision.is_personal or (mention := point.mention) is None:
                 continue
-            if position not in self.labels or position in self.written or not self.is_ruled_out(mention):
-                continue
-            label_key = self.collation.labels[position].key
-            if label_key not in self.decisions or self.decisions[label_key].rule:
-                self.reopened.add(label_key)
-                self.decisions.pop(label_key, None)
+            shape = self.collation.shapes[mention.id]
+            types = {mention.spans[names[0]].type for names in self.taken(shape) or () if names[0] in mention.spans}
+            if point.type and types and point.type not in types:
+                self._reopen(shape)
+            position = point.sentence or 0
+            is_taken = not mention.spans.keys().isdisjoint(decision.annotators)
+            is_merged = position in self.labels and position not in self.written
+            if is_taken and is_merged and self.is_ruled_out(mention) and self._reopen(self.collation.labels[position]):
                 del self.labels[position]
+
+    def _reopen(self, point: Point) -> bool:
+        """Unless a person settled it."""
+        if point.key in self.decisions and not self.decisions[point.key].rule:
+            return False
+        self.reopened.add(point.key)
+        self.decisions.pop(point.key, None)
+        return True

@@ -164,3 +164,17 @@ def test_decided_and_written_labels_follow_a_rename():
     assert (after.open, after.merged().gold) == ([], after.gold)
     assert after.gold.review == {"stars": "2", "spam": "no", "themes": ("staff", "taste")}
     assert review_origin(after.gold).attributes == ("stars",)
+
+
+def test_a_decided_implicit_opinion_stays_when_an_older_one_takes_its_place_and_settles_its_dispute():
+    def said(key, category, tone, polarity="negative"):
+        return tuple(quad(key, 0, 0, category, polarity, tone=(tone,)))
+
+    start = merging(rated("a", said("o", FOOD, "regret")), rated("b", said("p", FOOD, "regret", "positive")))
+    works = rated("a", said("o", PRICE, "anger")), rated("b", said("q", PRICE, "irony"))
+    changed = Adjudication(ASPECTS, replace(start.review, annotations=works), take(start, "a").gold).merged()
+    decided = take_all(changed, "a")
+    assert categories(decided) == [PRICE, FOOD]
+    # With its first id back, b's opinion makes the mention from which the one on food had come.
+    result = reworked(decided, "b", spans=said("p", PRICE, "regret"))
+    assert (categories(result), result.open) == ([PRICE, FOOD], [])

@@ -4,6 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from agreement.merging import Adjudication
+from agreement.merging.choices import chosen, unannounced
 from corpus.edits import Label, LabelChange, SpanChange
 from corpus.pseudonyms import with_names
 from tests.agreement.merging.cast import (
@@ -146,3 +147,23 @@ def test_a_link_made_by_hand_outlasts_a_change_of_type_at_its_end():
         result = reworked(result, name, spans=(replace(CLEAN, links={"holder": ("r",)}), replace(ROOM, type="holder")))
     assert in_gold(result, "very").links == opinion.links
     assert in_gold(result, "room").type == "target"
+
+
+def test_a_new_type_that_nobody_opposes_does_not_drop_a_value_that_a_person_took():
+    start = take(merged(TEXT, [RUDE], [WEAK]), "b")
+    without_b = reworked(start, "b", withdrawn=True)
+    retyped = reworked(without_b, "a", spans=(span(TEXT, "u", "polar_target", "rude"),))
+    assert (kinds(retyped), retyped.reopened) == (["type"], {retyped.open[0].key})
+    assert content(take(retyped, "b").gold.spans) == content([WEAK])
+
+
+def test_a_rejected_type_that_a_taken_link_needs_comes_with_that_decision_and_not_with_a_later_withdrawal():
+    a = [replace(CLEAN, links={}), span(TEXT, "r", "polar_target", "room")]
+    start = merged(TEXT, a, [VERY_CLEAN, ROOM])
+    keys = {point.kind: point.key for point in start.open}
+    typed = start.decide(keys["type"], ["a"], "judge")
+    linked = typed.decide(keys["link"], ["b"], "judge")
+    assert sorted(each.type for each in linked.gold.spans) == ["polar_target", "target"]
+    without_a = reworked(linked, "a", withdrawn=True)
+    assert content(without_a.gold.spans) == content([a[1], VERY_CLEAN, ROOM])
+    assert unannounced(chosen(linked), without_a) == []
