@@ -1,6 +1,5 @@
 """Turns annotators' work into gold. docs/architecture.md follows one review through these modules."""
 
 from agreement.merging.gold import Adjudication
-from agreement.merging.renames import rebased
 
-__all__ = ["Adjudication", "rebased"]
+__all__ = ["Adjudication"]

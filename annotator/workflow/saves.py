@@ -1,6 +1,6 @@
 """The one way in for edits, from annotators and adjudicators alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import msgspec
 from django.core.exceptions import PermissionDenied
@@ -8,6 +8,7 @@ from django.db import transaction
 from msgspec.structs import replace
 
 from agreement.merging.origins import stamp
+from agreement.merging.scheme_changes import gist
 from annotator.accounts.models import Member
 from annotator.workflow import claims, gates, gateway, veils
 from corpus import edits, stages
@@ -62,6 +63,8 @@ def save(
         if place.veiled:
             changes = veils.incoming(set_id, stored.sentence_ids, changes)
         changes = scheme_history.carried_batch(project, made_under, changes, old)
+        if place.kind == "gold" and action != "edit" and made_under < project.structure_version:
+            changes = _from_history(set_id, changes)
         restoring = action != "edit" and _restores_import(set_id, changes)
         new = edits.apply(scheme, stored.review, old, changes, stored.sentence_ids, restoring)
         _check_step(scheme, stored, set_id, new)
@@ -77,11 +80,18 @@ def save(
 
 def _restores_import(set_id: int, changes: Sequence[Change]) -> bool:
     """Whether this undoes an edit of imported work, and so may bring back a fault that the edit had mended."""
-    recent = Edit.objects.filter(set=set_id, set__imported=True).order_by("-pk")[:UNDO_DEPTH]
-    return any(
-        edits.restores(changes, msgspec.convert(earlier, list[Change]))
-        for earlier in recent.values_list("changes", flat=True)
-    )
+    return any(edits.restores(changes, earlier) for earlier in _recent(set=set_id, set__imported=True))
+
+
+def _from_history(set_id: int, changes: Sequence[Change]) -> Sequence[Change]:
+    """An undo or redo in gold that was queued under an earlier scheme, with the digests that its history has now."""
+    wanted, inverses = gist(changes), map(edits.inverse, _recent(set=set_id))
+    return next((each for each in inverses if gist(each) == wanted), changes)
+
+
+def _recent(**which: object) -> Iterator[list[Change]]:
+    for changes in Edit.objects.filter(**which).order_by("-pk").values_list("changes", flat=True)[:UNDO_DEPTH]:
+        yield msgspec.convert(changes, list[Change])
 
 
 def _check_step(scheme: Scheme, stored: Stored, set_id: int, new: Work) -> None:

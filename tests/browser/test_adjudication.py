@@ -6,7 +6,8 @@ from annotator.workflow import steps
 from corpus.values import Remark
 from tests.agreement.merging.cast import content
 from tests.annotator.adjudication import desk
-from tests.browser import adjudicating
+from tests.annotator.schemes.leading import RENAMES, patch
+from tests.browser import adjudicating, editing
 from tests.browser.adjudicating import dispute, headline, press, take
 from tests.examples import GOOD_FACT, NEITHER, OPINION, review, span, work
 
@@ -173,6 +174,20 @@ def test_one_key_takes_a_whole_span_whose_boundary_values_and_links_all_differ(s
     assert (dispute(page), content(study.review().gold.spans)) == (None, content(a))
     page.keyboard.press("Control+z")
     expect(headline(page)).to_have_text("4 of 4 disputes open")
+
+
+def test_an_undo_and_an_edit_that_waited_offline_come_through_a_rename(study, visit):
+    (row,) = study.add(desk.disputed())
+    page = visit(study.judge, f"/p/hotels/adjudication/{row.pk}/")
+    take(page, "a")
+    take(page, "a")
+    page.context.route("**/api/**", lambda route: route.abort())
+    page.keyboard.press("Control+z")
+    editing.mark(page, "broke", "w")
+    patch(study, renames=RENAMES)
+    page.context.unroute("**/api/**")
+    expect(headline(page)).to_have_text("2 of 3 disputes open")
+    assert desk.words(study.review().gold) == ["broke", "room", "rude"]
 
 
 def test_taking_no_label_is_not_called_by_the_name_of_a_label(study, visit):

@@ -3,12 +3,15 @@
 import msgspec
 from msgspec.structs import replace
 
-from agreement.merging import Adjudication, rebased
+from agreement.merging import Adjudication
+from agreement.merging.scheme_changes import carried
 from corpus.edits import Label, LabelChange, SpanChange
-from corpus.scheme.definition import Scheme
+from corpus.scheme.changes import SchemeChange
+from corpus.scheme.renames import Renaming
 from corpus.status import is_unadjudicated, releasable
 from corpus.values import Review
 from tests.agreement.merging.cast import SCHEME, content, edited, in_gold, kinds, merged, reworked, take, take_all
+from tests.annotator.schemes.leading import RENAMES
 from tests.examples import BAD_FACT, NEITHER, OPINION, review, span, work
 
 TEXT = "A very clean room. The staff were rude. It has a pool."
@@ -118,9 +121,9 @@ def test_decisions_survive_pseudonyms_and_a_renamed_scheme():
     done = take_all(disputed(), "a")
     whole = replace(done.review, annotations=(*done.review.annotations, done.gold))
     assert Adjudication(SCHEME, substituted(whole, Review, ("a", "z"))).merged().open == []
-    pairs = ("negative", "bad"), ("polarity", "tone"), ("opinionexpression", "opinion"), ("polar_fact", "fact")
-    scheme, renamed = substituted(SCHEME, Scheme, *pairs), substituted(whole, Review, *pairs)
-    result = Adjudication(scheme, rebased(SCHEME, whole, scheme, renamed))
+    renaming = Renaming(SCHEME, RENAMES)
+    change = SchemeChange(renaming, renaming.scheme())
+    result = Adjudication(change.new, carried(change, whole)[0])
     assert (result.merged().gold, result.open, len(result.disputes)) == (result.gold, [], 3)
 
 
