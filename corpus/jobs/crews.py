@@ -12,12 +12,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-import django
 from django.conf import settings
 from django.db import connection
 
 from corpus.helper_processes import Helpers, attempt
 from corpus.jobs import broker, running
+from corpus.jobs.apps import set_up_helper
 from corpus.jobs.models import Job
 from corpus.parts import Crew, Part
 
@@ -34,12 +34,7 @@ def hire(function: Callable[..., object]) -> Crew | None:
         return None
     if settings.REDIS_URL and (run := running.current.get()):
         return Workers(function, run.job)
-    return Helpers(function, partial(_set_up, connection.settings_dict["NAME"]))
-
-
-def _set_up(database: str) -> None:
-    settings.DATABASES["default"]["NAME"] = database
-    django.setup()
+    return Helpers(function, partial(set_up_helper, connection.settings_dict["NAME"]))
 
 
 class Workers:

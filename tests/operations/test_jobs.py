@@ -1,16 +1,20 @@
 import errno
 import io
+import os
 import re
+import time
 from datetime import timedelta
 
 import pytest
 from django.db import OperationalError, connection
 from django.utils import timezone
 
+from corpus import parts
 from corpus.errors import Refusal
 from corpus.jobs import files, queue
 from corpus.jobs.models import Job
 from corpus.jobs.running import job_task
+from tests.study import Study
 
 ERRORS = {
     "refusal": Refusal("Bad \0 file."),
@@ -96,6 +100,19 @@ def test_a_worker_knows_every_task(pytestconfig, settings):
         if re.search("^@job_task", path.read_text(), re.M)
     }
     assert modules and modules <= {f"{app}.tasks" for app in settings.INSTALLED_APPS}
+
+
+def count_jobs():
+    time.sleep(0.01)
+    return os.getpid(), Job.objects.count()
+
+
+def test_a_helper_process_reads_the_same_database(transactional_db, monkeypatch):
+    monkeypatch.setenv("OPINIONATE_CORES", "2")
+    monkeypatch.setenv("DJANGO_SETTINGS_MODULE", "annotator.settings")
+    monkeypatch.setattr(parts, "SECONDS_PER_HELPER", 1e-9)
+    start(Study(), "fail", how="bug")
+    assert next(jobs for maker, jobs in parts.share(count_jobs, [()] * 5000) if maker != os.getpid()) == 1
 
 
 def test_stored_files_come_back_whole_and_expire_unless_kept(study):
