@@ -31,7 +31,8 @@ document.addEventListener("change", (event) => {
   if (control.closest("[data-submit]")) control.form?.requestSubmit();
 });
 
-// data-copy="text" on a button copies that text.
+// data-copy="text" on a button copies that text. Over plain HTTP, as in a classroom, browsers do not allow that.
+if (!navigator.clipboard) for (const button of document.querySelectorAll("button[data-copy]")) button.remove();
 document.addEventListener("click", async (event) => {
   const button = /** @type {HTMLElement} */ (event.target).closest("button[data-copy]");
   if (!(button instanceof HTMLElement)) return;
