@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import msgspec
-from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models import F, QuerySet
 
 from annotator.accounts.models import Member
 from annotator.assignment import deals, rounds, undoing
@@ -17,9 +17,10 @@ from annotator.workflow import changes, pool, training
 from annotator.workflow.models import OpenRound
 from corpus import values
 from corpus.errors import Refusal
-from corpus.models import AnnotationSet, Project, Review
-from corpus.status import status
-from corpus.store.stored import CHUNK, Stored
+from corpus.models import Project, Review
+from corpus.parts import batches
+from corpus.store import writes
+from corpus.store.stored import CHUNK
 
 IDLE_MINUTES = 60
 MAX_IDLE_MINUTES = 30 * 24 * 60
@@ -75,9 +76,9 @@ def close(project: Project, name: str) -> int:
         if not was_open and not reviews.exists():
             raise Refusal(f"There is no open round called “{name}”.")
         pool.return_abandoned(project, most=CHUNK)
-        unheld = reviews.filter(~Exists(_sets().filter(kind="annotator", withdrawn=False)))
+        unheld = reviews.filter(~rounds.HELD)
         freed = unheld.count()
-        _set_rows(_untouched(reviews), project, values.Review(text=""))
+        undoing.set_untouched(reviews, project, values.Review(text=""))
         short = list(reviews.filter(status="open").order_by("pk").values_list("pk", flat=True))
         unheld.update(round="", gate="")
         project.reviews.filter(wanted__gt=0, round__in=[name, ""]).update(wanted=0, revision=F("revision") + 1)
@@ -118,32 +119,14 @@ def _fill(project: Project, ids: Sequence[int], name: str, per_review: int) -> N
         return msgspec.structs.replace(review, round=name, gate="own", wanted=per_review)
 
     with_a_past: list[int] = []
-    for chunk in undoing.chunks(ids):
+    for chunk in batches(ids, undoing.IDS_AT_ONCE):
         reviews = Review.objects.filter(pk__in=chunk)
-        _set_rows(_untouched(reviews).filter(round="", gate=""), project, joined(values.Review(text="")))
+        undoing.set_untouched(reviews.filter(round="", gate=""), project, joined(values.Review(text="")))
         with_a_past += reviews.filter(wanted=0).values_list("pk", flat=True)
-    for start in range(0, len(with_a_past), CHUNK):
-        before: list[Stored] = []
-
-        def noted(stored: Stored, before: list[Stored] = before) -> values.Review:
-            before.append(stored)
-            return joined(stored.review)
-
-        changes.change(project, with_a_past[start : start + CHUNK], noted, "", "")
-        undoing.remember(before, for_training=False)
-
-
-def _sets() -> QuerySet[AnnotationSet]:
-    return AnnotationSet.objects.filter(review=OuterRef("pk"))
-
-
-def _untouched(reviews: QuerySet[Review]) -> QuerySet[Review]:
-    return reviews.filter(~Exists(_sets().exclude(kind="suggestion")), training=False, excluded=False)
-
-
-def _set_rows(untouched: QuerySet[Review], project: Project, like: values.Review) -> None:
-    place = {"round": like.round, "gate": like.gate or "", "wanted": like.wanted}
-    untouched.update(**place, status=status(project.scheme, like), revision=F("revision") + 1)
+    for chunk in batches(with_a_past, CHUNK):
+        with writes.locked_many(chunk) as before:
+            undoing.remember(before, for_training=False)
+            changes.change(project, chunk, lambda stored: joined(stored.review), "", "")
 
 
 def _announce(opened: OpenRound, size: int) -> str:

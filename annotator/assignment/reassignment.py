@@ -12,6 +12,7 @@ from annotator.web.wording import counted
 from annotator.workflow import changes, gates
 from corpus.errors import Conflict, Refusal
 from corpus.models import AnnotationSet, Project, Review
+from corpus.parts import batches
 from corpus.store.locks import project_lock
 from corpus.store.stored import CHUNK
 
@@ -63,9 +64,9 @@ def hand_over(lead: Member, name: str, people: Sequence[Member]) -> Outcome:
 def exclude(project: Project, review_ids: Sequence[int], excluded: bool) -> int:
     """Takes reviews out of the study, or back in, with all their work. Returns how many changed."""
     changed = 0
-    for start in range(0, len(review_ids), CHUNK):
+    for chunk in batches(review_ids, CHUNK):
         with project_lock(project):
-            due = project.reviews.filter(pk__in=review_ids[start : start + CHUNK]).exclude(excluded=excluded)
+            due = project.reviews.filter(pk__in=chunk).exclude(excluded=excluded)
             ids = list(due.values_list("pk", flat=True))
             changes.change(project, ids, lambda stored: replace(stored.review, excluded=excluded), "", "")
         changed += len(ids)

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 
 from annotator.accounts.models import Member
 from annotator.assignment import assignments, deals, plans, samples, undoing
@@ -16,7 +16,7 @@ from annotator.assignment.plans import Plan
 from annotator.web.wording import counted, listed
 from corpus.errors import Refusal
 from corpus.jobs import queue
-from corpus.models import Project, Review
+from corpus.models import AnnotationSet, Project, Review
 from corpus.store.locks import project_lock
 from corpus.values import Gate
 
@@ -26,6 +26,7 @@ SOURCES = {
     "short": "Reviews that have too few annotators",
 }
 TOO_FEW_FREE = "too many of the chosen people are assigned already or have seen others' work"
+HELD = Exists(AnnotationSet.objects.filter(review=OuterRef("pk"), kind="annotator", withdrawn=False))
 
 
 @dataclass(frozen=True)
@@ -115,24 +116,19 @@ def next_name(project: Project, stem: str = "Round") -> str:
 
 
 def unassigned(project: Project, with_gold: bool = False) -> QuerySet[Review]:
-    gold = project.sets.filter(kind="gold", step="done").values("review")
-    reviews = project.reviews.filter(excluded=False, wanted=0).exclude(pk__in=_held(project))
-    return reviews.filter(pk__in=gold) if with_gold else reviews.exclude(pk__in=gold)
+    has_gold = Exists(AnnotationSet.objects.filter(review=OuterRef("pk"), kind="gold", step="done"))
+    return project.reviews.filter(~HELD, has_gold if with_gold else ~has_gold, excluded=False, wanted=0)
 
 
 def marked_for_training(project: Project) -> QuerySet[Review]:
     """The training reviews that nobody has, with gold or without."""
-    return project.reviews.filter(training=True, excluded=False).exclude(pk__in=_held(project))
+    return project.reviews.filter(~HELD, training=True, excluded=False)
 
 
 def topics(project: Project, most: int = 200) -> list[str]:
     """The commonest topics, for a list to choose from."""
     counts = project.reviews.exclude(topic="").values_list("topic").annotate(n=Count("pk")).order_by("-n", "topic")
     return sorted(topic for topic, _ in counts[:most])
-
-
-def _held(project: Project) -> QuerySet[Any, Any]:
-    return project.sets.filter(kind="annotator").exclude(step="withdrawn").values("review")
 
 
 def _completed(project: Project, asked: Round, people: Sequence[Member]) -> Round:
@@ -155,8 +151,8 @@ def _check_picking(asked: Round) -> None:
 
 
 def _pool(project: Project, asked: Round) -> QuerySet[Review]:
-    reviews, held = project.reviews.filter(excluded=False, wanted=0), _held(project)
-    existing = reviews.filter(round=asked.name, pk__in=held)
+    reviews = project.reviews.filter(excluded=False, wanted=0)
+    existing = reviews.filter(HELD, round=asked.name)
     if asked.training and existing.filter(training=True).exists() and not asked.reviews:
         return existing.filter(training=True)
     if existing.exists() or project.open_rounds.filter(name=asked.name).exists():
@@ -164,7 +160,7 @@ def _pool(project: Project, asked: Round) -> QuerySet[Review]:
     if asked.reviews:
         pool = reviews.filter(pk__in=asked.reviews)
     elif asked.source == "short":
-        pool = reviews.filter(pk__in=held)
+        pool = reviews.filter(HELD)
     else:
         pool = unassigned(project, with_gold=asked.source == "gold")
         if asked.training and asked.source == "new":
@@ -173,7 +169,7 @@ def _pool(project: Project, asked: Round) -> QuerySet[Review]:
     if asked.topic:
         pool = pool.filter(topic=asked.topic)
     # Trainees see each other's work, so handing out never turns a review of the study into a training review.
-    return pool.exclude(pk__in=held) if asked.training else pool.filter(training=False)
+    return pool.filter(~HELD) if asked.training else pool.filter(training=False)
 
 
 def _candidates(pool: QuerySet[Review]) -> Iterator[Candidate]:

@@ -4,22 +4,22 @@ It is one transaction that holds all the round's reviews, so a first save either
 comes after it and is refused. That is why it works on rows: as values, a large round would hold them for a minute.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
 from annotator.assignment.models import BeforeRound
 from annotator.web.wording import listed
 from annotator.workflow import changes
-from annotator.workflow.models import Take
 from corpus import values
 from corpus.errors import Conflict, Refusal
 from corpus.jobs import queue
-from corpus.models import AnnotationSet, Edit, Project, Review
+from corpus.models import AnnotationSet, Project, Review
+from corpus.parts import batches
 from corpus.status import status
 from corpus.store import writes
 from corpus.store.locks import lock_reviews, project_lock
-from corpus.store.sql import marks, query
+from corpus.store.removal import remove
 from corpus.store.stored import CHUNK, Stored
 
 TASK = "annotator.assignment.tasks.restate"
@@ -76,16 +76,21 @@ def undo(project: Project, name: str) -> int:
     terms.delete()
     reviews.filter(wanted__gt=0).update(wanted=0)
     _take_back(project.sets.filter(kind="annotator", review__round=name))
-    worked_on = Exists(AnnotationSet.objects.filter(review=OuterRef("pk")).exclude(kind="suggestion"))
-    noted = Exists(BeforeRound.objects.filter(review=OuterRef("pk")))
-    fresh = reviews.filter(~worked_on, ~noted, training=False, excluded=False)
-    fresh.update(round="", gate="", status=status(project.scheme, values.Review(text="")), revision=F("revision") + 1)
+    set_untouched(reviews.filter(before_round=None), project, values.Review(text=""))
     # Those that are still in the round have more to them, so their status has to be worked out one by one.
     writes.touch(reviews)
     unsettled = list(reviews.order_by("pk").values_list("pk", flat=True))
     _put_back(reviews)
     restate_soon(project, unsettled, f"Finish undoing {name}")
     return len(ids)
+
+
+def set_untouched(reviews: QuerySet[Review], project: Project, like: values.Review) -> None:
+    """Gives those on which nobody has worked the round and the status of an empty review."""
+    worked_on = Exists(AnnotationSet.objects.filter(review=OuterRef("pk")).exclude(kind="suggestion"))
+    untouched = reviews.filter(~worked_on, training=False, excluded=False)
+    place = {"round": like.round, "gate": like.gate or "", "wanted": like.wanted}
+    untouched.update(**place, status=status(project.scheme, like), revision=F("revision") + 1)
 
 
 def restate_soon(project: Project, ids: Sequence[int], title: str) -> None:
@@ -104,26 +109,17 @@ def restate(project: Project, ids: Sequence[int]) -> None:
 
 def _take_back(sets: QuerySet[AnnotationSet]) -> None:
     """Bare assignments go. Earlier work that the round had given back to its annotator is withdrawn again."""
-    bare = sets.filter(imported=False, **dict.fromkeys(ACTIVITY))
-    Edit.objects.filter(set__in=bare).delete()
-    Take.objects.filter(set__in=bare).delete()
-    for chunk in chunks(list(bare.values_list("pk", flat=True))):
-        # The ORM would build each one, to look for annotations that it does not have.
-        query(f"DELETE FROM corpus_annotationset WHERE id IN {marks(chunk)}", chunk)
+    remove(AnnotationSet, sets.filter(imported=False, **dict.fromkeys(ACTIVITY)).values_list("pk", flat=True))
     left = sets.filter(withdrawn=False).values_list("pk", "by", "review__before_round__annotators")
-    for chunk in chunks([pk for pk, by, earlier in left if by not in earlier]):
+    for chunk in batches([pk for pk, by, earlier in left if by not in earlier], IDS_AT_ONCE):
         AnnotationSet.objects.filter(pk__in=chunk).update(withdrawn=True)
 
 
 def _put_back(reviews: QuerySet[Review]) -> None:
     reviews.filter(before_round=None).update(round="", gate="")
     before = BeforeRound.objects.filter(review=OuterRef("pk"))
-    for chunk in chunks(list(reviews.values_list("pk", flat=True))):
+    for chunk in batches(reviews.values_list("pk", flat=True), IDS_AT_ONCE):
         noted = Review.objects.filter(pk__in=chunk)
         noted.filter(gate_open=False).update(gate=Subquery(before.values("gate")))  # open sentences stay open
         noted.update(round=Subquery(before.values("round")), training=Subquery(before.values("training")))
         BeforeRound.objects.filter(review__in=chunk).delete()
-
-
-def chunks(ids: Sequence[int]) -> Iterator[Sequence[int]]:
-    return (ids[start : start + IDS_AT_ONCE] for start in range(0, len(ids), IDS_AT_ONCE))

@@ -1,6 +1,6 @@
 """What a deletion would remove, how much work that is, and whether work has arrived since it was counted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from django.db.models import Max, Q, QuerySet
 from msgspec import Struct
@@ -10,6 +10,7 @@ from annotator.transfer.models import Receipt
 from annotator.web.wording import counted
 from annotator.workflow import blindness, gateway
 from corpus.models import AnnotationSet, Comment, SentenceLabel, Span
+from corpus.parts import batches
 from corpus.store.staging import UNTOUCHED
 
 _MANY = 5000  # ids in one query
@@ -86,10 +87,6 @@ def survey(lead: Member, plan: Plan, receipt: Receipt | None) -> Losses:
             later = {review for review, pk, last_edit in last_edits if last_edit or pk not in imported}
             losses.worked_since += len(later - hidden)
     return losses
-
-
-def batches(ids: Sequence[int], size: int) -> Iterator[Sequence[int]]:
-    return (ids[start : start + size] for start in range(0, len(ids), size))
 
 
 def _last_edits(sets: QuerySet[AnnotationSet]) -> list[tuple[int, int, int]]:

@@ -1,6 +1,5 @@
 """Carries out a confirmed deletion, a few reviews at a time. If it is stopped, each review is whole or gone."""
 
-import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,15 +8,17 @@ from django.utils import timezone
 
 from annotator.deletions import reversal
 from annotator.deletions.models import Deletion
-from annotator.deletions.plans import Plan, batches
+from annotator.deletions.plans import Plan
 from annotator.web.wording import counted
 from annotator.workflow import gates
 from corpus.jobs.running import Run, job_task
+from corpus.models import Review
+from corpus.parts import batches
 from corpus.stages import SHARED_GATES
 from corpus.store.locks import project_lock
+from corpus.store.removal import remove
 
 BATCH = 25  # reviews in one transaction
-PAUSE_SECONDS = 0.01  # SQLite has no queue for its one writer, so a waiting save needs a gap
 
 
 @job_task
@@ -30,7 +31,6 @@ def carry_out(run: Run) -> dict[str, Any]:
         for number, batch in enumerate(batches(ids, BATCH)):
             run.progress(number * BATCH, len(ids), "Deleting")
             kept |= _delete(run, plan, batch, assignments)
-            time.sleep(PAUSE_SECONDS)
     finally:
         # A deleted review may have been all that kept its round waiting.
         waiting = run.project.reviews.filter(status="waiting", gate__in=SHARED_GATES)
@@ -62,6 +62,6 @@ def _delete(run: Run, plan: Plan, ids: Sequence[int], assignments: set[int]) -> 
         )
         kept = plan.overtaken(present)
         doomed = [pk for pk in present if pk not in kept]
-        project.reviews.filter(pk__in=[pk for pk in doomed if pk not in plan.sets]).delete()
+        remove(Review, [pk for pk in doomed if pk not in plan.sets])
         reversal.remove_sets(project, {pk: plan.sets[pk] for pk in doomed if pk in plan.sets}, assignments)
     return kept

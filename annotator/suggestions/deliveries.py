@@ -14,9 +14,10 @@ from corpus.errors import Conflict, Refusal
 from corpus.formats import joins, owners, predicted
 from corpus.formats.findings import Finding, Findings
 from corpus.jobs.models import Job
-from corpus.models import Project
+from corpus.models import AnnotationSet, Prediction, Project
+from corpus.parts import batches
 from corpus.scheme.attributes import Answer
-from corpus.store import reads, staging, writes
+from corpus.store import reads, removal, staging, writes
 from corpus.store.stored import CHUNK
 from corpus.values import Corpus, Remark, Review, Span, Stage, Work
 
@@ -70,12 +71,12 @@ def remove(project: Project, name: str) -> None:
         raise Refusal(f"There are no predictions by “{name}”.")
     if learning.jobs(project, learning.LABELLING).filter(state__in=Job.ACTIVE).exists() and made.exists():
         raise Conflict("The rest is being labelled. Stop that first.")
-    while ids := list(imported.order_by("review").values_list("review", flat=True)[:CHUNK]):
+    for sets in batches(imported.order_by("review").values_list("review", "pk"), CHUNK):
         with transaction.atomic():
-            writes.touch(project.reviews.filter(pk__in=ids))
-            imported.filter(review__in=ids).delete()
-    while ids := list(made.values_list("pk", flat=True)[: 5 * CHUNK]):
-        made.filter(pk__in=ids).delete()
+            writes.touch(project.reviews.filter(pk__in=[review for review, _ in sets]))
+            removal.remove(AnnotationSet, [pk for _, pk in sets])
+    for ids in batches(made.values_list("pk", flat=True), 5 * CHUNK):
+        removal.remove(Prediction, ids)
     Suggester.objects.filter(project=project, model=name).update(model="")
 
 
@@ -85,8 +86,7 @@ def _drafts(project: Project, name: str, sent: list[Predictions], findings: Find
         "expression": any(each.spans is not None for each in sent),
     }
     finished = tuple([stage for stage, has in stages.items() if has])
-    for start in range(0, len(sent), CHUNK):
-        chunk = sent[start : start + CHUNK]
+    for chunk in batches(sent, CHUNK):
         ids = list(project.reviews.filter(key__in=[str(each.id) for each in chunk]).values_list("pk", flat=True))
         known = {stored.review.id: stored.review for stored in reads.load_many(ids, reads.NO_SET)}
         for each in chunk:

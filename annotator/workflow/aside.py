@@ -21,6 +21,7 @@ from corpus.jobs import queue
 from corpus.jobs.models import Job
 from corpus.ledger import Ledger
 from corpus.models import AnnotationSet, Edit, Project
+from corpus.parts import batches
 from corpus.status import is_begun
 from corpus.store.locks import project_lock
 from corpus.store.stored import Stored
@@ -54,14 +55,14 @@ def sets_of(project: Project, name: str) -> QuerySet[AnnotationSet]:
 def carry_out(project: Project, name: str, aside: bool, by: str, progress: Callable[[int, int], None]) -> None:
     """It can be stopped and run again at any point."""
     due = sets_of(project, name).filter(aside=not aside).order_by("review").values_list("review", flat=True)
-    rule, total, done = partial(_set_aside if aside else _taken_back, project, name), due.count(), 0
-    while ids := list(due[: changes.BATCH]):
-        progress(done, total)
-        with project_lock(project):
-            changes.change(project, ids, rule, by, SET_ASIDE if aside else TAKE_BACK, widens=False)
-            reliabilities.expire(project)
-            project.trainings.update(structure_version=None)  # its models must be made anew
-        done += len(ids)
+    rule = partial(_set_aside if aside else _taken_back, project, name)
+    while ids := list(due.all()):  # they may take more reviews until the first of theirs is aside
+        for number, batch in enumerate(batches(ids, changes.BATCH)):
+            progress(number * changes.BATCH, len(ids))
+            with project_lock(project):
+                changes.change(project, batch, rule, by, SET_ASIDE if aside else TAKE_BACK, widens=False)
+                reliabilities.expire(project)
+                project.trainings.update(structure_version=None)  # its models must be made anew
     if project.weighted:
         changes.catch_up(project, progress)
 

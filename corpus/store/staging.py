@@ -24,6 +24,7 @@ from corpus.scheme.templates import template_behind
 from corpus.status import Status, status
 from corpus.store import inserts, metadata, reads, scheme_history, tokens, writes
 from corpus.store.locks import project_lock
+from corpus.store.removal import remove
 from corpus.store.sql import marks, query
 from corpus.store.stored import CHUNK, Stored
 from corpus.values import Corpus, Range, Review, Work
@@ -149,7 +150,7 @@ def sweep() -> None:
 def discard(project: models.Project) -> None:
     """Deletes a project in short transactions."""
     while ids := list(project.reviews.values_list("pk", flat=True)[:BATCH]):
-        models.Review.objects.filter(pk__in=ids).delete()
+        remove(models.Review, ids)
     models.Project.objects.filter(pk=project.pk).delete()
 
 
@@ -292,7 +293,8 @@ def _join(project: models.Project, scheme: Scheme, joining: list[_Joining], miss
     if {pk: (start, end) for pk, start, end in rows} != {k: v for each in joining for k, v in each.sentences.items()}:
         raise Refusal(CHANGED)
     # One that has been worked on since stays, and the move below then fails.
-    project.sets.filter(_REPLACEABLE, pk__in=[pk for each in joining for pk in each.replaced]).delete()
+    replaced = project.sets.filter(_REPLACEABLE, pk__in=[pk for each in joining for pk in each.replaced])
+    remove(models.AnnotationSet, replaced.values_list("pk", flat=True))
     late: set[int] = set()
     if missed:
         writes.follow_scheme(reviews)

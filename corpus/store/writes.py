@@ -18,6 +18,7 @@ from corpus.errors import Conflict
 from corpus.scheme.changes import SchemeChange
 from corpus.scheme.definition import Scheme
 from corpus.store import inserts, reads, scheme_history, tokens
+from corpus.store.removal import remove
 from corpus.store.sql import insert, json, marks, moment, query
 from corpus.store.stored import CHUNK, Stored
 from corpus.values import Remark, Review, Stage, Work
@@ -149,7 +150,7 @@ def _put(
     alike: dict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
     added: list[inserts.NewSet] = []
     changed: list[_ChangedSet] = []
-    statuses = []
+    statuses, gone = [], []
     for stored, review in changes:
         columns = dict(zip(inserts.REVIEW_COLUMNS.split(), inserts.review_row(scheme, review), strict=True))
         statuses.append(columns["status"])
@@ -161,7 +162,7 @@ def _put(
         works = {(work.kind, work.by): work for work in review.annotations}
         for (pk, old), old_step in zip(stored.sets(), stored.steps, strict=True):
             if (new := works.pop((old.kind, old.by), None)) is None:
-                models.AnnotationSet.objects.filter(pk=pk).delete()
+                gone.append(pk)
                 continue
             step = stages.step(scheme, review, new)
             if new != old or (action and step != old_step):
@@ -169,6 +170,7 @@ def _put(
             elif step != old_step:
                 _update("corpus_annotationset", {"step": step}, [pk])
         added += [inserts.NewSet(stored.pk, review, stored.sentence_ids, work) for work in works.values()]
+    remove(models.AnnotationSet, gone)
     _write_sets(changed, by, action, batch)
     for same, ids in alike.items():
         _update("corpus_review", dict(same), ids)
