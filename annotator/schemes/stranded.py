@@ -2,19 +2,24 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from annotator.accounts.models import Member
 from annotator.web.wording import counted
 from annotator.workflow import blindness
 from corpus.errors import Refusal
 from corpus.models import Project
+from corpus.parts import batches, share
 from corpus.scheme.changes import SchemeChange
-from corpus.scheme.misfits import Misfit, Reason
+from corpus.scheme.definition import Scheme
+from corpus.scheme.misfits import Misfit, Misfits, Reason
 from corpus.scheme.places import Place
+from corpus.scheme.renames import Renaming
 from corpus.store import reads
+from corpus.store.stored import CHUNK
 
 
 class Drop(Place, frozen=True):
@@ -37,44 +42,52 @@ class WouldStrand(Refusal):
         self.found = found
 
 
+class _Count(NamedTuple):
+    revision: int
+    everyones: Sequence[Misfit]
+    own: Sequence[Misfit]  # the lead's
+
+
+def _count(renaming: Renaming, new: Scheme, lead: str | None, ids: list[int]) -> dict[int, _Count]:
+    misfits, counts = Misfits(renaming, new), {}
+    for stored in reads.load_many(ids, tokens=False):
+        # A model's misfits are never offered, so they need no decision.
+        people = [work for work in stored.review.annotations if work.kind != "suggestion"]
+        own = [work for work in stored.review.annotators if work.by == lead]
+        counts[stored.pk] = _Count(stored.revision, misfits.in_sets(people), misfits.in_sets(own))
+    return counts
+
+
 class Tally:
     """The misfits of each review as of one revision. It takes no lock, and reads again only what has changed."""
 
     def __init__(self, project: Project, change: SchemeChange, lead: Member | None) -> None:
         self.project, self.change, self.lead = project, change, lead
-        self._revisions: dict[int, int] = {}
-        self._found: dict[int, Counter[Misfit]] = {}
-        self._own: dict[int, Counter[Misfit]] = {}
+        self._counts: dict[int, _Count] = {}
 
     def due(self) -> list[int]:
         """The reviews that have changed since they were counted. Those that have gone are forgotten."""
         now = dict(self.project.reviews.values_list("pk", "revision"))
-        self._found = {pk: found for pk, found in self._found.items() if pk in now}
-        return [pk for pk, revision in now.items() if self._revisions.get(pk) != revision]
+        self._counts = {pk: each for pk, each in self._counts.items() if now.get(pk) == each.revision}
+        return sorted(now.keys() - self._counts.keys())
 
     def skip_unassigned(self) -> None:
-        self._revisions.update(self.project.reviews.filter(sets__isnull=True).values_list("pk", "revision"))
+        for pk, revision in self.project.reviews.filter(sets__isnull=True).values_list("pk", "revision"):
+            self._counts[pk] = _Count(revision, (), ())
 
     def count(self, ids: Sequence[int], progress: Callable[[int, int], None] | None = None) -> None:
-        misfits = self.change.misfits
-        for done, stored in enumerate(reads.stream(ids, tokens=False)):
+        in_part = partial(_count, self.change.renaming, self.change.new, self.lead.name if self.lead else None)
+        for number, counts in enumerate(share(in_part, [(part,) for part in batches(ids, CHUNK)])):
             if progress:
-                progress(done, len(ids))
-            self._revisions[stored.pk] = stored.revision
-            self._found.pop(stored.pk, None)
-            # A model's misfits are never offered, so they need no decision.
-            people = tuple(work for work in stored.review.annotations if work.kind != "suggestion")
-            if found := misfits.in_review(replace(stored.review, annotations=people)):
-                own = tuple(work for work in stored.review.annotators if self.lead and work.by == self.lead.name)
-                self._found[stored.pk] = found
-                self._own[stored.pk] = misfits.in_review(replace(stored.review, annotations=own))
+                progress(number * CHUNK, len(ids))
+            self._counts |= counts
 
     def undecided(self, drops: Sequence[Drop]) -> list[Stranded]:
         """Even a refusal would tell that hidden work uses a part, so its lead decides on all that it might use."""
         hidden = self._hidden()
         totals = Counter(dict.fromkeys(self.change.misfits.possible() if hidden else (), 0))
-        for pk, found in self._found.items():
-            totals.update(self._own[pk] if pk in hidden else found)
+        for pk, each in self._counts.items():
+            totals.update(each.own if pk in hidden else each.everyones)
         by_place: dict[Place, dict[Reason, int]] = {}
         for (place, reason), count in totals.most_common():
             by_place.setdefault(place, {})[reason] = count

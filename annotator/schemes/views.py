@@ -23,7 +23,7 @@ from corpus.errors import Refusal
 from corpus.scheme.attributes import Condition, values_of
 from corpus.scheme.definition import REVIEW, SENTENCE, Scheme, Shortcut, from_toml, to_toml
 from corpus.scheme.deletions import pruned, without
-from corpus.scheme.places import Place, attributes_of, links_of, owners
+from corpus.scheme.places import Place, attributes_of, links_of
 from corpus.scheme.renames import Rename, Renaming
 from corpus.scheme.templates import template, template_behind, templates
 
@@ -71,7 +71,7 @@ def scheme_page(request: HttpRequest, member: Member) -> HttpResponse:
             ],
             [key for key in scheme.shortcuts if key.type == owner],
         )
-        for owner in sorted(owners(scheme), key=lambda owner: not _is_used(scheme, owner))
+        for owner in sorted(scheme.owners, key=lambda owner: not _is_used(scheme, owner))
     ]
     behind = catch_up.behind(member.project).count()
     return _render(request, member, "scheme", {"owners": sections, "review": REVIEW, "behind": behind})
@@ -95,7 +95,7 @@ def part_page(request: HttpRequest, member: Member, kind: str) -> HttpResponse:
 @project_page(Role.LEAD)
 def keys_page(request: HttpRequest, member: Member) -> HttpResponse:
     scheme = member.project.scheme
-    keyed = [name for name in owners(scheme) if _is_used(scheme, name)]
+    keyed = [name for name in scheme.owners if _is_used(scheme, name)]
     keys = scheme.shortcuts
     if request.method == "POST":
         keys = tuple([key for n, name in enumerate(keyed) for key in _posted_keys(request.POST, scheme, n, name)])

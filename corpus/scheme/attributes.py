@@ -1,7 +1,8 @@
 """An attribute, its kind, and what answers to it mean."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from typing import Literal
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
@@ -10,6 +11,7 @@ Answers = Mapping[str, Answer]
 # Holds when each named attribute has one of the listed values. The empty condition always holds.
 Condition = dict[str, tuple[str, ...]]
 AttributeKind = Literal["choice", "ordered", "many", "text"]
+T = TypeVar("T")
 
 
 class Part(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -79,6 +81,12 @@ def one_value(answers: Answers, name: str) -> str | None:
 
 def as_text(answer: Answer | None) -> str:
     return ", ".join(values_of(answer))
+
+
+def remembered(work_out: Callable[[str, Answers], T]) -> Callable[[str, Answers], T]:
+    """A function of an owner and its answers, worked out once for each of the few that a corpus repeats."""
+    by_items = lru_cache(maxsize=4096)(lambda owner, *items: work_out(owner, dict(items)))
+    return lambda owner, answers: by_items(owner, *answers.items())
 
 
 def tidied(answers: dict[str, Answer], attributes: Iterable[Attribute] = ()) -> dict[str, Answer]:

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from corpus.edits import Change, DecisionChange, Label, ReviewChange
-from corpus.scheme.attributes import Answer, Answers, Attribute, tidied, values_of
+from corpus.scheme.attributes import Answer, Answers, Attribute, remembered, tidied, values_of
 from corpus.scheme.definition import REVIEW, SENTENCE, Scheme, SpanType
 from corpus.scheme.misfits import Misfits, Reason
 from corpus.scheme.places import Place, attributes_of
@@ -27,6 +27,7 @@ class SchemeChange:
         self.renaming, self.old, self.new = renaming, renaming.old, new
         self.drops = tuple(drops)
         self.misfits = Misfits(renaming, new)
+        self._answers = remembered(self._carried_answers)
         # One value becomes a list of one, or the reverse, wherever an attribute that takes many is involved.
         self._reshapes = any(each.many for scheme in (self.old, new) for own in scheme.owners.values() for each in own)
 
@@ -70,37 +71,33 @@ class SchemeChange:
             spans=tuple(filter(None, [self._span(span, spans) for span in work.spans])),
         )
 
-    def _answers(self, owner: str, answers: Answers) -> dict[str, Answer]:
-        return self._shaped(owner, self.renaming.answers(owner, self._kept(owner, answers)))
-
-    def _shaped(self, owner: str, answers: dict[str, Answer]) -> dict[str, Answer]:
-        """As lists or single values, as the new scheme has them."""
+    def _carried_answers(self, owner: str, answers: Answers) -> dict[str, Answer]:
+        renamed = self.renaming.answers(owner, self._kept(owner, answers))
         if not self._reshapes:
-            return answers
-        attributes = attributes_of(self.new, owner)
-        lone = {each.name: values[0] for each in attributes if len(values := values_of(answers.get(each.name))) == 1}
-        return tidied(answers | lone, attributes)
+            return renamed
+        attributes = attributes_of(self.new, self.renaming.name(Place(owner)))
+        lone = {each.name: values[0] for each in attributes if len(values := values_of(renamed.get(each.name))) == 1}
+        return tidied(renamed | lone, attributes)
 
     def _span(self, span: Span, spans: Mapping[str, Span]) -> Span | None:
         if self._drops(span):
             return None
-        span = self.renaming.span(self._stripped(span, spans) if self.drops else span)
-        return replace(span, attrs=self._shaped(span.type, span.attrs))
+        links = self.renaming.links(span.type, self._kept_links(span, spans) if self.drops else span.links)
+        kind = self.renaming.name(Place(span.type))
+        return replace(span, type=kind, attrs=self._answers(span.type, span.attrs), links=links)
 
-    def _stripped(self, span: Span, spans: Mapping[str, Span]) -> Span:
-        """Without the answers and links that are dropped."""
-        attrs = self._kept(span.type, span.attrs)
+    def _kept_links(self, span: Span, spans: Mapping[str, Span]) -> dict[str, tuple[str, ...]]:
         lost = {
             (role, end)
             for (role, end), (place, reason) in self.misfits.in_links(span, spans).items()
-            if place in self.drops or (reason == Reason.FOLLOWS and attrs != span.attrs)
+            if place in self.drops or (reason == Reason.FOLLOWS and self._kept(span.type, span.attrs) != span.attrs)
         }
         links = {}
         for role, ends in span.links.items():
             kept = [end for end in ends if (role, end) not in lost and not self._drops(spans.get(end))]
             if kept:
                 links[role] = tuple(kept)
-        return replace(span, attrs=attrs, links=links)
+        return links
 
     def _drops(self, span: Span | None) -> bool:
         if span is None or Place(span.type) not in self.drops:

@@ -4,16 +4,16 @@ Imported work may be at odds with the scheme already. That is no misfit, or it w
 """
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
-from corpus.scheme.attributes import Answer, Answers, Attribute, Condition, holds, values_of, visible
+from corpus.scheme.attributes import Answer, Answers, Attribute, Condition, holds, remembered, values_of, visible
 from corpus.scheme.definition import REVIEW, SENTENCE, Role, Scheme
-from corpus.scheme.places import Place, attributes_of, links_of, owners
+from corpus.scheme.places import Place, attributes_of, links_of
 from corpus.scheme.renames import Renaming
-from corpus.values import Review, Span
+from corpus.values import Span, Work
 
 
 class Reason(StrEnum):
@@ -43,12 +43,12 @@ class Misfits:
 
     def __init__(self, renaming: Renaming, new: Scheme) -> None:
         self.renaming, self.old, self.new = renaming, renaming.old, new
-        # A corpus has few distinct labels.
-        self._of_answers = lru_cache(maxsize=4096)(self._find_in_answers)
+        self.in_answers, self._renamed = remembered(self._in_answers), remembered(self._reliable)
+        self._role = cache(self._find_role)
 
-    def in_review(self, review: Review) -> Counter[Misfit]:
+    def in_sets(self, works: Iterable[Work]) -> list[Misfit]:
         found: list[Misfit] = []
-        for work in review.annotations:
+        for work in works:
             spans = {span.id: span for span in work.spans}
             found += self.in_answers(REVIEW, work.review)
             for label in work.sentences:
@@ -59,10 +59,7 @@ class Misfits:
                     continue
                 found += self.in_answers(span.type, span.attrs)
                 found += self.in_links(span, spans).values()
-        return Counter(each for each in found if each.reason != Reason.FOLLOWS)
-
-    def in_answers(self, owner: str, answers: Answers) -> tuple[Misfit, ...]:
-        return self._of_answers(owner, tuple(answers.items()))
+        return [each for each in found if each.reason != Reason.FOLLOWS]
 
     def in_links(self, span: Span, spans: Mapping[str, Span]) -> dict[tuple[str, str], Misfit]:
         """By role and the id of the link's end. `spans` has the set's spans by id, as far as they are known."""
@@ -108,7 +105,7 @@ class Misfits:
     def possible(self) -> list[Misfit]:
         """All that any annotation could be, told from the schemes alone. With none, there is nothing to count."""
         found: list[Misfit] = []
-        for owner in owners(self.old):
+        for owner in self.old.owners:
             if self.is_gone(owner):
                 found.append(Misfit(Place(owner), Reason.GONE))
             else:
@@ -117,15 +114,15 @@ class Misfits:
                 found.append(Misfit(Place(owner), Reason.IMPLICIT))
         return found
 
-    def _find_in_answers(self, owner: str, items: tuple[tuple[str, Answer], ...]) -> tuple[Misfit, ...]:
+    def _in_answers(self, owner: str, answers: Answers) -> tuple[Misfit, ...]:
         if self.is_gone(owner):
             return (Misfit(Place(owner), Reason.GONE),)
-        answers, before = dict(items), {each.name: each for each in attributes_of(self.old, owner)}
+        before = {each.name: each for each in attributes_of(self.old, owner)}
         clashing = self._clashing(owner, answers)
         was_shown = visible(before.values(), answers)
         shown = visible(attributes_of(self.new, self.renaming.name(Place(owner))), self._renamed(owner, answers))
         found = []
-        for name, answer in items:
+        for name, answer in answers.items():
             if (was := before.get(name)) is None:
                 continue
             place = Place(owner, name)
@@ -155,7 +152,7 @@ class Misfits:
             return False
         return sum(_allows(now, value) for value in values_of(self.renaming.answer(owner, was.name, answer))) > 1
 
-    def _renamed(self, owner: str, answers: Answers) -> Answers:
+    def _reliable(self, owner: str, answers: Answers) -> Answers:
         """The answers on which conditions can rely after the change."""
         attributes = attributes_of(self.old, owner)
         lost = {was.name for was in attributes if self._is_several(owner, was, answers.get(was.name))}
@@ -223,7 +220,7 @@ class Misfits:
         now = self.renaming.place(place)
         return next((each for each in attributes_of(self.new, now.type) if each.name == now.attribute), None)
 
-    def _role(self, place: Place) -> Role | None:
+    def _find_role(self, place: Place) -> Role | None:
         now = self.renaming.place(place)
         return next((each for each in links_of(self.new, now.type) if each.name == now.link), None)
 

@@ -54,11 +54,6 @@ class Place(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         return f"the attribute “{title}” of {owner}" if self.attribute else f"the span type “{title}”"
 
 
-def owners(scheme: Scheme) -> list[str]:
-    """All that can have attributes."""
-    return list(scheme.owners)
-
-
 def attributes_of(scheme: Scheme, owner: str) -> tuple[Attribute, ...]:
     return scheme.owners.get(owner, ())
 

@@ -14,7 +14,6 @@ from corpus.errors import Refusal
 from corpus.scheme.attributes import Answer, Answers, Attribute, Condition, group_of, values_of
 from corpus.scheme.definition import REVIEW, SENTENCE, EvaluationRule, Role, Scheme, Shortcut, SpanType
 from corpus.scheme.places import Place, links_of
-from corpus.values import Span
 
 Named = TypeVar("Named", Attribute, Role, SpanType)
 
@@ -71,12 +70,12 @@ class Renaming:
                 renamed.setdefault(name, answer)
         return renamed
 
-    def span(self, span: Span) -> Span:
-        links: dict[str, tuple[str, ...]] = {}
-        for role, ids in span.links.items():
-            to = self.name(Place(span.type, link=role))
-            links[to] = _distinct([*links.get(to, ()), *ids])
-        return replace(span, type=self.name(Place(span.type)), attrs=self.answers(span.type, span.attrs), links=links)
+    def links(self, kind: str, links: Mapping[str, tuple[str, ...]]) -> dict[str, tuple[str, ...]]:
+        renamed: dict[str, tuple[str, ...]] = {}
+        for role, ids in links.items():
+            to = self.name(Place(kind, link=role))
+            renamed[to] = _distinct([*renamed.get(to, ()), *ids])
+        return renamed
 
     def scheme(self) -> Scheme:
         """The old scheme under the new names, with its titles, conditions, keys and evaluation rule following."""

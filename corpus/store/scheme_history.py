@@ -1,7 +1,7 @@
 """The record of a project's scheme changes. A review stored under an earlier scheme is carried over those since."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 import msgspec
 from django.conf import settings
@@ -51,8 +51,14 @@ def between(project_id: int, old: int, new: int) -> list[SchemeChange]:
     if old >= new:
         return []
     rows = models.SchemeEdit.objects.filter(project=project_id, version__gt=old, version__lte=new).order_by("version")
-    records = [msgspec.json.decode(text, type=_Record) for text in rows.values_list("change", flat=True)]
-    return [SchemeChange(Renaming(each.old, each.renames), each.new, each.drops) for each in records]
+    return [_change(text) for text in rows.values_list("change", flat=True)]
+
+
+@lru_cache(maxsize=16)
+def _change(text: str) -> SchemeChange:
+    """It remembers what it has worked out, so one serves all the reviews."""
+    record = msgspec.json.decode(text, type=_Record)
+    return SchemeChange(Renaming(record.old, record.renames), record.new, record.drops)
 
 
 def lags(ids: Sequence[int], hold: bool = False) -> dict[int, Lag]:

@@ -9,7 +9,7 @@ from django.urls import reverse
 from annotator.workflow import saves
 from corpus import edits
 from corpus.scheme.definition import default_scheme
-from corpus.scheme.places import attributes_of, links_of, owners
+from corpus.scheme.places import attributes_of, links_of
 from corpus.scheme.renames import Rename
 
 OPINION = "opinionexpression"
@@ -17,7 +17,7 @@ MEDIUM = Rename(OPINION, "strength", "average", to="medium")
 
 
 def every_rename(scheme):
-    for owner in owners(scheme):
+    for owner in scheme.owners:
         for attribute in attributes_of(scheme, owner):
             yield Rename(owner, attribute.name, to=f"{attribute.name}′")
             yield from (Rename(owner, attribute.name, value, to=f"{value}′") for value in attribute.values)

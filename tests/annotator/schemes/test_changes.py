@@ -14,6 +14,7 @@ from corpus.scheme.changes import SchemeChange
 from corpus.scheme.definition import Scheme, SpanType, default_scheme, to_data, to_toml
 from corpus.scheme.renames import Rename, Renaming
 from corpus.store import reads
+from corpus.values import Review
 from tests.annotator.schemes.leading import OPINION, RENAMES, offered, opinion, patch, post, strengths, undo
 from tests.annotator.test_search import LABELS, SPANS, TEXT
 from tests.annotator.test_sentences import settle
@@ -156,6 +157,7 @@ def test_gold_decisions_and_their_undo_survive_renames_and_additions(study, any_
     for row in rows:
         settle(study.judge, row, "b", leave=1)
     before, renaming = [adjudication(study, row) for row in rows], Renaming(default_scheme(), RENAMES)
+    change = SchemeChange(renaming, renaming.scheme())
     assert sum(len(each.disputes) for each in before) > 10
     assert patch(study, renames=RENAMES).status_code == 200
     assert post(study, "attribute", "type=target′", name="aspect", was=[""], value=["room"]).status_code == 302
@@ -164,7 +166,7 @@ def test_gold_decisions_and_their_undo_survive_renames_and_additions(study, any_
         now = adjudication(study, row)
         assert (len(now.open), len(now.disputes)) == (1, len(was.disputes))
         assert [replace(each, origin=None) for each in now.gold.spans] == [
-            replace(renaming.span(each), origin=None) for each in was.gold.spans
+            replace(each, origin=None) for each in change.review(Review(text="", annotations=(was.gold,))).gold.spans
         ]
         assert list(map(is_merged, now.gold.spans)) == list(map(is_merged, was.gold.spans))
         undo(study, study.judge, row.sets.get(kind="gold").pk)

@@ -55,7 +55,7 @@ def harmful_changes(draw):
 def test_every_misfit_is_foreseen_and_dropping_them_leaves_no_new_fault(harmful, before):
     renaming, new = harmful
     misfits = Misfits(renaming, new)
-    found = misfits.in_review(before)
+    found = misfits.in_sets(before.annotations)
     assert {each.place for each in found} <= {each.place for each in misfits.possible()}
     after = SchemeChange(renaming, new, [each.place for each in found]).review(before)
     for was, now in zip(before.annotations, after.annotations, strict=True):

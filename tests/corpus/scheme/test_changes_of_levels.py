@@ -82,7 +82,7 @@ def changes(draw):
 @given(changes(), reviews())
 def test_every_misfit_is_foreseen_and_dropping_them_leaves_tidy_work_with_no_fault(proposed, before):
     misfits, new = Misfits(*proposed), proposed[1]
-    found = [each.place for each in misfits.in_review(before)]
+    found = [each.place for each in misfits.in_sets(before.annotations)]
     assert set(found) <= {each.place for each in misfits.possible()}
     change = SchemeChange(*proposed, found)
     after = change.review(before)
@@ -101,7 +101,7 @@ def test_one_choice_becomes_many_and_comes_back_unharmed(before):
     between = there.review(before)
     assert between.annotations[0].review["main"] == (before.annotations[0].review["main"],)
     assert not there.misfits.possible()
-    assert not back.misfits.in_review(between)
+    assert not back.misfits.in_sets(between.annotations)
     assert back.review(between) == before
 
 
@@ -127,7 +127,7 @@ def test_only_the_implicit_spans_go_when_a_type_needs_words():
     opinion = Span("o", "opinion", WORDS, {"topics": ("a",)}, {"target": ("i", "w")})
     before = reviewed(spans=(opinion, Span("i", "aspect", NO_WORDS), Span("w", "aspect", WORDS)))
     change = SchemeChange(Renaming(OLD, []), flipped(OLD, [Place("aspect")]), [Place("aspect")])
-    assert change.misfits.in_review(before) == {Misfit(Place("aspect"), Reason.IMPLICIT): 1}
+    assert change.misfits.in_sets(before.annotations) == [Misfit(Place("aspect"), Reason.IMPLICIT)]
     assert [(span.id, span.links) for span in change.review(before).annotations[0].spans] == [
         ("o", {"target": ("w",)}),
         ("w", {}),
