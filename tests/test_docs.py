@@ -13,7 +13,7 @@ import pytest
 
 from annotator.cli import COMMANDS, make_parser
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).resolve().parents[1]
 PAGES = {path: path.read_text(encoding="utf-8") for path in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]}
 MANUAL = "\n".join(PAGES.values())
 # These keep running, or take long; tests of their own run them.
@@ -27,6 +27,11 @@ def options(parser):
                 yield from options(inner)
         elif action.option_strings and action.dest != "help":
             yield action.option_strings
+
+
+def anchors(text):
+    headings = re.findall(r"^#+ (.*)", text, re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def examples(text):
@@ -54,8 +59,10 @@ def test_each_setting_is_documented():
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", PAGES[page])
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", PAGES[page]):
+        path = (page.parent / target).resolve() if target else page
+        assert path.exists(), target
+        assert not anchor or anchor in anchors(PAGES[path]), f"{target}#{anchor}"
 
 
 def test_the_readme_lists_every_page():
