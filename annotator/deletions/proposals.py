@@ -12,7 +12,7 @@ from annotator.accounts.models import Member
 from annotator.deletions import plans
 from annotator.deletions.models import Deletion
 from annotator.deletions.plans import Losses, Plan
-from annotator.transfer.models import Receipt
+from annotator.transfer.models import Receipt, ReplacedPredictions
 from annotator.web.wording import counted
 from corpus.errors import Refusal
 from corpus.jobs import queue
@@ -40,6 +40,10 @@ def propose_undo(lead: Member, receipt: Receipt) -> Deletion:
     if receipt.undone:
         raise Refusal("This import has been undone already.")
     project, imported = lead.project, set(receipt.set_ids)
+    back = ReplacedPredictions.objects.filter(receipt__project=project, new_id__isnull=False).order_by("pk")
+    for old_id, new_id in back.values_list("old_id", "new_id"):
+        if old_id in imported:
+            imported.add(new_id)
     added = set(project.reviews.values_list("pk", flat=True)).intersection(receipt.review_ids)
     sets = defaultdict(list)
     for pk, review in project.sets.filter(imported=True).values_list("pk", "review"):
@@ -59,6 +63,10 @@ def _proposed(lead: Member, title: str, plan: Plan, receipt: Receipt | None) -> 
 
 def consequences(deletion: Deletion) -> list[str]:
     told = msgspec.convert(deletion.losses, Losses).in_words()
+    replaced = ReplacedPredictions.objects.filter(receipt=deletion.receipt_id, new_id=None)
+    if count := replaced.values("review").distinct().count():
+        reviews = counted(count, "review")
+        told.append(f"The predictions that it replaced on {reviews} come back, unless newer ones are there.")
     if deletion.receipt and (details := deletion.receipt.details):
         told.append(f"The topic or metadata that it gave to {counted(len(details), 'earlier review')} is removed.")
     if deletion.receipt and deletion.receipt.schemes:

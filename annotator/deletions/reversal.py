@@ -1,17 +1,18 @@
 """Takes back what an import did besides adding reviews: work and metadata on others, the scheme and guidelines."""
 
-from collections.abc import Collection, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
 
 import msgspec
 from msgspec.structs import replace
 
 from annotator.schemes.changes import Proposal, change_scheme
-from annotator.transfer.models import Receipt
+from annotator.transfer.models import Receipt, ReplacedPredictions
 from annotator.workflow import blindness, changes
 from corpus.errors import Refusal
 from corpus.models import Edit, Project
 from corpus.scheme.definition import Scheme
-from corpus.store import metadata
+from corpus.store import metadata, predictions
 from corpus.store.staging import UNTOUCHED
 from corpus.store.stored import Stored
 from corpus.values import Review, Work
@@ -38,6 +39,31 @@ def remove_sets(project: Project, sets: Mapping[int, Collection[int]], assignmen
     emptied = [pk for each in sets.values() for pk in each]
     project.sets.filter(pk__in=emptied).update(imported=False, edited=None)
     Edit.objects.filter(set__in=emptied).delete()
+
+
+def restore_predictions(project: Project, receipt: Receipt, review_ids: Sequence[int]) -> None:
+    """Brings back what the import replaced on a few locked reviews, unless the model has a newer set there."""
+    earlier = defaultdict(list)
+    for row in receipt.replaced.filter(review__in=review_ids, new_id=None):
+        earlier[row.review_id].append(row)
+    if not earlier:
+        return
+    back: dict[tuple[int, str], ReplacedPredictions] = {}
+
+    def restored(stored: Stored) -> Review:
+        review = stored.review
+        for row in earlier[stored.pk]:
+            work = predictions.read(project, review, row).work
+            if not review.work_by(work.by, "suggestion"):
+                review, back[stored.pk, work.by] = review.with_work(work), row
+        return review
+
+    for stored in changes.change(project, list(earlier), restored, "", "undo import"):
+        for pk, work in stored.sets():
+            if work.kind == "suggestion" and (stored.pk, work.by) in back:
+                back[stored.pk, work.by].new_id = pk
+    ReplacedPredictions.objects.bulk_update(back.values(), ["new_id"])
+    project.sets.filter(pk__in=[row.new_id for row in back.values()]).update(imported=True)
 
 
 def restore_settings(project: Project, receipt: Receipt) -> list[str]:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from annotator.deletions import reversal
 from annotator.deletions.models import Deletion
 from annotator.deletions.plans import Plan
+from annotator.transfer.models import Receipt
 from annotator.web.wording import counted
 from annotator.workflow import gates
 from corpus.jobs.running import Run, job_task
@@ -30,7 +31,7 @@ def carry_out(run: Run) -> dict[str, Any]:
     try:
         for number, batch in enumerate(batches(ids, BATCH)):
             run.progress(number * BATCH, len(ids), "Deleting")
-            kept |= _delete(run, plan, batch, assignments)
+            kept |= _delete(run, plan, batch, receipt, assignments)
     finally:
         # A deleted review may have been all that kept its round waiting.
         waiting = run.project.reviews.filter(status="waiting", gate__in=SHARED_GATES)
@@ -51,7 +52,7 @@ def carry_out(run: Run) -> dict[str, Any]:
     return {"deleted": deleted, "kept": sorted(kept), "notes": notes}
 
 
-def _delete(run: Run, plan: Plan, ids: Sequence[int], assignments: set[int]) -> set[int]:
+def _delete(run: Run, plan: Plan, ids: Sequence[int], receipt: Receipt | None, assignments: set[int]) -> set[int]:
     """Returns the reviews that are kept."""
     project = run.project
     with project_lock(project):
@@ -64,4 +65,6 @@ def _delete(run: Run, plan: Plan, ids: Sequence[int], assignments: set[int]) -> 
         doomed = [pk for pk in present if pk not in kept]
         remove(Review, [pk for pk in doomed if pk not in plan.sets])
         reversal.remove_sets(project, {pk: plan.sets[pk] for pk in doomed if pk in plan.sets}, assignments)
+        if receipt:
+            reversal.restore_predictions(project, receipt, doomed)
     return kept

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from annotator.schemes.guidelines import guidelines_of, save_guidelines
-from annotator.transfer.models import Receipt
+from annotator.transfer.models import Receipt, ReplacedPredictions
 from corpus.errors import Refusal
 from corpus.formats import owners
 from corpus.formats.findings import Finding, Findings, Unreadable
@@ -17,7 +17,7 @@ from corpus.formats.registry import FORMATS
 from corpus.formats.summary import Summary, counted
 from corpus.models import Project
 from corpus.scheme.definition import Scheme
-from corpus.store import staging
+from corpus.store import sql, staging
 from corpus.store.matches import Matches
 from corpus.values import Corpus, Review
 
@@ -150,6 +150,8 @@ def import_reviews(
         receipt.details = outcome.details
         if receipt.review_ids or receipt.set_ids or receipt.details or receipt.schemes or receipt.guidelines:
             receipt.save()
+            rows = [(receipt.pk, *each) for each in outcome.replaced]
+            sql.insert(ReplacedPredictions, " ".join(["receipt_id", *staging.Replaced._fields]), rows)
 
     reviews = summary.counting(owners.assigned(corpus.reviews, ownership))
     identified = _identified(project, reviews, format, findings, ownership.add_matches)

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from corpus.jobs.models import Job
-from corpus.models import Project
+from corpus.models import Project, Review
 from corpus.structure import MAX_NAME_LENGTH
 
 
@@ -22,3 +22,14 @@ class Receipt(models.Model):
     schemes = models.JSONField(default=list)  # if it changed the scheme: that before and that after, as JSON
     guidelines = models.TextField(blank=True)  # those that it brought, if the project took them on
     undone = models.DateTimeField(null=True)
+
+
+class ReplacedPredictions(models.Model):
+    """A model's set whose place an import took. Undoing the import brings it back."""
+
+    receipt = models.ForeignKey(Receipt, models.CASCADE, related_name="replaced")
+    review = models.ForeignKey(Review, models.CASCADE, related_name="+")
+    old_id = models.BigIntegerField()  # of the set, by which the receipt of its own import knows it
+    new_id = models.BigIntegerField(null=True)  # once it is back
+    scheme_version = models.PositiveIntegerField()
+    data = models.BinaryField()  # `corpus.store.predictions.Predicted`

@@ -7,6 +7,7 @@ what a page or a save reads. Whoever asks for them gets them as `suggestion` set
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
+from typing import Protocol
 
 import msgspec
 from django.db import connection, transaction
@@ -28,6 +29,16 @@ class Predicted(msgspec.Struct, frozen=True):
     sentences: tuple[Range, ...]
     work: Work  # made from the text alone
     variants: tuple[Work, ...] = ()  # for the editor: each with one label given to all sentences
+
+
+class Kept(Protocol):
+    """A packed `Predicted`, in the names of one version of the scheme."""
+
+    @property
+    def data(self) -> bytes | memoryview: ...
+
+    @property
+    def scheme_version(self) -> int: ...
 
 
 _decode = msgspec.msgpack.Decoder(Predicted).decode
@@ -60,7 +71,7 @@ def names(project: Project) -> list[str]:
     return sorted(project.predictions.values_list("model", flat=True).distinct())
 
 
-def read(project: Project, review: Review, prediction: Prediction) -> Predicted:
+def read(project: Project, review: Review, prediction: Kept) -> Predicted:
     """In the present scheme's names, and over the review's present sentences."""
     found = _decode(prediction.data)
     works = (found.work, *found.variants)

@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 from functools import partial, reduce
+from typing import NamedTuple
 
+import msgspec
 from django.db import IntegrityError, connection, transaction
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
@@ -24,6 +26,7 @@ from corpus.scheme.templates import template_behind
 from corpus.status import Status, status
 from corpus.store import inserts, metadata, reads, scheme_history, tokens, writes
 from corpus.store.locks import project_lock
+from corpus.store.predictions import Predicted
 from corpus.store.removal import remove
 from corpus.store.sql import marks, query
 from corpus.store.stored import CHUNK, Stored
@@ -42,6 +45,15 @@ UNTOUCHED = Q(~Exists(_BY_HAND), ~Q(kind="suggestion"), imported=False)
 _REPLACEABLE = UNTOUCHED | Q(kind="suggestion")  # a model's newer predictions take the place of its earlier ones
 
 
+class Replaced(NamedTuple):
+    """A model's earlier set, whose place its newer one took."""
+
+    review_id: int
+    old_id: int
+    scheme_version: int
+    data: bytes  # a packed `Predicted`
+
+
 @dataclass
 class Outcome:
     reviews: int = 0  # new ones
@@ -52,6 +64,7 @@ class Outcome:
     set_ids: list[int] = field(default_factory=list)  # on the new reviews too
     assignments: list[int] = field(default_factory=list)  # the sets that took the place of a bare assignment
     details: dict[int, metadata.Details] = field(default_factory=dict)  # for reviews that were there and lacked them
+    replaced: list[Replaced] = field(default_factory=list)
 
 
 @dataclass
@@ -108,6 +121,7 @@ def import_corpus(
                 writes.follow_scheme([stored.pk for stored, _ in additions])
                 tokens.settle(stored for stored, _ in additions)
                 joining += _stage(hidden, scheme, new, additions)
+                outcome.replaced += _replaced(additions)
             done += size
             if progress:
                 progress(done)
@@ -241,6 +255,15 @@ def _content(work: Work) -> object:
     links = [(spans[s.id], role, spans[key]) for s in work.spans for role, keys in s.links.items() for key in keys]
     remarks = (work.remarks, work.review_remark) if work.kind == "suggestion" else None  # for their scores
     return work.review, work.sentences, remarks, Counter(spans.values()), Counter(links)
+
+
+def _replaced(additions: _Additions) -> Iterator[Replaced]:
+    for stored, works in additions:
+        names = {work.by for work in works if work.kind == "suggestion"}
+        for pk, old in stored.sets():
+            if old.kind == "suggestion" and old.by in names:
+                data = msgspec.msgpack.encode(Predicted(stored.review.sentences, old))
+                yield Replaced(stored.pk, pk, stored.scheme_version, data)
 
 
 @transaction.atomic

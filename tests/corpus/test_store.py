@@ -58,7 +58,7 @@ def test_imported_work_takes_the_place_of_a_bare_assignment_but_not_of_work(stud
     corpus = Corpus(study.project.scheme, [review(TEXT, work("a", [OPINION]), work("b", [OPINION]))])
     outcome = staging.import_corpus(study.project, corpus)
     assert [each.sentences for each in study.review().annotators] == [(OPINION,), (OFF_TOPIC,)]
-    assert (outcome.sets, [finding.level for finding in outcome.findings]) == (1, ["kept"])
+    assert (outcome.sets, [finding.level for finding in outcome.findings]) == (1, ["kept", "problem"])
 
 
 def test_imported_gold_takes_the_place_of_the_automatic_merge(study):

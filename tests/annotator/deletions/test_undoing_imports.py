@@ -112,3 +112,19 @@ def test_any_imports_undone_in_reverse_leave_each_earlier_state(study, desk, see
     for receipt, before in reversed(earlier):
         desk.delete(receipt=receipt)
         assert state(study) == before
+
+
+def test_replaced_predictions_come_back_in_the_present_scheme_import_by_import(study, desk):
+    study.add(review(TEXT))
+    versions = [([OPINION], SPANS), ([NEITHER], ()), ([OPINION], SPANS[:1])]
+    receipts = [imported(study, review(TEXT, work("tagger", *each, kind="suggestion"))) for each in versions]
+    assert desk.client.patch(f"{API}scheme/", {"renames": [{"type": "target", "to": "aspect"}]}).status_code == 200
+    proposal = desk.propose(receipt=receipts[2])
+    assert "The predictions that it replaced on 1 review come back" in proposal["consequences"][-1]
+    desk.confirm(proposal)
+    assert [(each.sentences, each.spans) for each in study.review().annotations] == [((NEITHER,), ())]
+    desk.delete(receipt=receipts[1])
+    (first,) = study.review().annotations
+    assert [(each.type, each.at) for each in first.spans] == [("aspect", SPANS[0].at), (SPANS[1].type, SPANS[1].at)]
+    desk.delete(receipt=receipts[0])
+    assert study.review().annotations == ()
