@@ -73,6 +73,7 @@ def run_jobs() -> None:
     # The code of the jobs that people wait for most, loaded before they ask.
     for area in ("transfer", "assignment", "adjudication", "search"):
         import_module(f"annotator.{area}.tasks")
+    import_module("bs4")  # which decodes uploads
     runner.run_until_idle()
 
 

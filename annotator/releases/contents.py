@@ -41,7 +41,7 @@ def pack(
     order: Order,
 ) -> None:
     """`reviews(activity)` gives the same reviews each time, with their gold and their annotators' sets."""
-    with ZipFile(out, "w", ZIP_DEFLATED) as archive:
+    with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=3) as archive:
 
         def written(name: str, found: Iterable[Review]) -> Iterator[Review]:
             with archive.open(name, "w", force_zip64=True) as file:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from corpus.languages.names import ENGLISH, code_of, titles
@@ -126,11 +126,15 @@ def _is_plain_english(text: str) -> bool:
 
 
 def _guess(text: str, least_probability: float) -> str:
-    sample = _NOISE.sub(" ", text[:SAMPLE]).encode(errors="replace").decode()
-    result = _library().FindLanguage(sample)
+    result = _verdict(text[:SAMPLE])
     # It has codes such as ru-Latn, which it mostly gives to misspelt English.
     believed = result.probability >= least_probability and "-" not in result.language
     return code_of(result.language) if believed else ""
+
+
+@lru_cache(maxsize=256)  # a doubtful text is asked about up to three times
+def _verdict(sample: str) -> Any:
+    return _library().FindLanguage(_NOISE.sub(" ", sample).encode(errors="replace").decode())
 
 
 @cache

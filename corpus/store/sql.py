@@ -18,7 +18,9 @@ Table = dict[str, Sequence[Any]]  # many rows, as the values of each column
 
 NUL = "Text cannot hold the NUL character."  # PostgreSQL cannot store it, and what SQLite holds must be able to move
 # In one statement. SQLite compiles a statement once for each size, and PostgreSQL is a round trip away.
-_ROWS = {"sqlite": 100, "postgresql": 1000}
+_ROWS = {"sqlite": 250, "postgresql": 1000}
+# SQLite would copy the pages that each statement changes, to undo it alone. A failure ends the transaction anyway.
+_INSERT = {"sqlite": "INSERT OR FAIL", "postgresql": "INSERT"}
 _LITERALS = {None: "NULL", False: "FALSE"}
 _encoder = msgspec.json.Encoder()
 _Model = TypeVar("_Model", bound=Model)
@@ -105,7 +107,7 @@ def insert_table(model: type[Model], table: Table) -> list[int]:
     with connection.cursor() as cursor:
         vendor = cursor.db.vendor
         while chunk := list(islice(rows, _ROWS[vendor])):
-            sql = f"INSERT INTO {model._meta.db_table} ({names}) VALUES {', '.join([row] * len(chunk))}"
+            sql = f"{_INSERT[vendor]} INTO {model._meta.db_table} ({names}) VALUES {', '.join([row] * len(chunk))}"
             parameters = list(chain.from_iterable(chunk))
             if vendor == "sqlite":
                 cursor.execute(sql, parameters)

@@ -200,8 +200,13 @@ def _reviews(table: grids.Table, chosen: Columns, ids: ContentIds, findings: Fin
         key = str(cells.get(chosen.id, "")).strip()
         if not key:
             others = sorted(str(cell).strip() for name, cell in cells.items() if name not in chosen.texts)
-            key = ids.next(" ".join(text.split()), *others)
+            key = ids.next(_single_spaced(text), *others)
         yield place, Review(id=key, topic=str(cells.get(chosen.topic, "")).strip(), text=text, meta=meta)
+
+
+def _single_spaced(text: str) -> str:
+    # No other white space than the blank is printable.
+    return text.strip() if text.isprintable() and "  " not in text else " ".join(text.split())
 
 
 def _clash(pairs: Iterator[tuple[str, str]]) -> bool:
