@@ -159,10 +159,10 @@ def write_output(
     """Writes as `add_output_arguments` asks, then tells the findings, the losses and, with `check`, the problems."""
     summary = Summary()
     reviews = checked(corpus.scheme, corpus.reviews, findings) if check else corpus.reviews
-    counted = replace(corpus, reviews=summary.counting(reviews))
+    chosen = replace(corpus, reviews=reviews)
 
     def write(out: BinaryIO, suffix: str) -> Findings:
-        return writer.write(counted, out, arguments.to, suffix, publication, arguments.who, card.paragraphs)
+        return writer.write(chosen, out, arguments.to, suffix, publication, arguments.who, card.paragraphs, summary)
 
     deliver(arguments, write, findings, summary)
 

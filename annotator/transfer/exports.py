@@ -72,7 +72,7 @@ class Export:
             return Findings()
         corpus = Corpus(project.scheme, self.reviews(progress), project.guidelines)
         publication, suffix = chosen.publication.titled(project.name), suffix or chosen.suffix()
-        return writer.write(corpus, out, chosen.to, suffix, publication, chosen.who, card.paragraphs)
+        return writer.write(corpus, out, chosen.to, suffix, publication, chosen.who, card.paragraphs, self.summary)
 
     def lines(self, progress: Progress | None = None) -> Iterator[bytes]:
         """Those of the corpus file, many at a time."""
@@ -111,9 +111,9 @@ def _gather(project: Project, member: Member | None, selection: Selection, chunk
     if who:  # what an engine predicted goes out only by its model's name
         chunk = list(predictions.joined(project, chunk, [who]))
     reviews = gateway.reviews(member, chunk, select, findings) if member else select([each.review for each in chunk])
-    # Other formats' writer names the models itself.
-    told = writer.naming_models(reviews, findings) if selection.to == "corpus" else reviews
-    return _Part(Batch(list(summary.counting(told))), summary, findings, names)
+    if selection.to == "corpus":  # any other format passes through `writer.write`, which does this
+        reviews = list(writer.recorded(reviews, selection.to, who, findings, summary))
+    return _Part(Batch(reviews), summary, findings, names)
 
 
 def _with_gold(scheme: Scheme, review: Review, findings: Findings) -> Review:

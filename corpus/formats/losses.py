@@ -47,17 +47,31 @@ def sets_by(review: Review, who: str) -> list[Work]:
     return [work for work in review.annotations if not who or (work.by, work.kind == "gold") == (who, who == GOLD)]
 
 
+def published(review: Review, who: str) -> Review | None:
+    """For a data set, which has no training or excluded review, and work that was set aside only by its name."""
+    if review.excluded or review.training:
+        return None
+    return replace(review, annotations=tuple([work for work in review.annotations if not work.aside or work.by == who]))
+
+
+def single_set(review: Review, who: str = "") -> list[Work] | None:
+    """Its only set, or else the one that stands for it, if any. None if that is one annotator's of several."""
+    review = replace(review, annotations=tuple(sets_by(review, who)))
+    if len(review.annotations) == 1:
+        return list(review.annotations)
+    standing = standing_work(review)
+    works = [standing] if standing else [work for work in review.annotations if work.kind == "suggestion"]
+    return None if len(works) > 1 or (len(review.active) > 1 and standing and standing.kind != "gold") else works
+
+
 def single_sets(reviews: Iterable[Review], findings: Findings, who: str = "") -> Iterator[tuple[Review, Work]]:
-    """Each review with its only set, or else the one that stands for it, unless that is one annotator's of several."""
+    """Each review with its `single_set`."""
     written, passed = False, set[str]()
     makers: dict[bool, str] = {}  # a name for the people's sets that were written, and one for the models'
     for whole in reviews:
         review = replace(whole, annotations=tuple(sets_by(whole, who))) if who else whole
-        standing = standing_work(review)
-        works = [standing] if standing else [work for work in review.annotations if work.kind == "suggestion"]
-        if len(review.annotations) == 1:
-            works = list(review.annotations)
-        if len(works) > 1 or (len(review.active) > 1 and standing and standing.kind != "gold"):
+        standing, works = standing_work(review), single_set(review)
+        if works is None:
             what = "reviews with several annotators and no finished gold; choose whose work to write"
             findings.add("lost", what, review.id)
             passed.update(work.by for work in review.annotations)

@@ -25,6 +25,7 @@ class Format(Struct, frozen=True):
     project: bool = False  # it is read from many kinds of file, with plain texts among them
     marker: str = ""  # a suffix that settles the format, which spares opening the thousands of files beside it
     rows: bool = False  # its ids may differ from file to file, so a project knows its reviews by their text
+    one_set: bool = False  # it holds one set of each review, which `losses.single_set` picks
 
     @property
     def is_one_way(self) -> bool:
@@ -55,6 +56,7 @@ FORMATS = {
         write=_at("dataset.writer:write"),
         suffixes=(".zip",),
         summary="Train, validation and test splits with a card, for pandas and Hugging Face.",
+        one_set=True,
     ),
     "table": Format(
         "Tables",
@@ -133,6 +135,7 @@ FORMATS = {
         _at("absa.semeval22.writer:write"),
         (".json",),
         "The opinions of one annotator or the gold, by sentence.",
+        one_set=True,
     ),
     "semeval14": Format(
         "SemEval-2014 XML",
@@ -141,6 +144,7 @@ FORMATS = {
         _at("absa.semeval_xml.writer:write_2014"),
         (".xml",),
         "Aspect terms and categories with their polarity, by sentence.",
+        one_set=True,
     ),
     "semeval16": Format(
         "SemEval-2016 XML",
@@ -149,6 +153,7 @@ FORMATS = {
         _at("absa.semeval_xml.writer:write_2016"),
         (".xml",),
         "Targets with category and polarity, by review and sentence.",
+        one_set=True,
     ),
     "aste": Format(
         "ASTE triplets",
@@ -157,6 +162,7 @@ FORMATS = {
         _at("absa.aste:write"),
         (".txt",),
         "Aspect, opinion and polarity, as token numbers.",
+        one_set=True,
     ),
     "acos": Format(
         "ACOS quads",
@@ -165,6 +171,7 @@ FORMATS = {
         _at("absa.acos:write"),
         (".tsv",),
         "Aspect, category, polarity and opinion, as token ranges.",
+        one_set=True,
     ),
     "asqp": Format(
         "ASQP quads",
@@ -173,6 +180,7 @@ FORMATS = {
         _at("absa.asqp:write"),
         (".txt",),
         "Aspect, category, polarity and opinion, as words, for generative models.",
+        one_set=True,
     ),
     "huliu": Format("Hu and Liu's reviews", _at("absa:sniff", "huliu"), _at("absa.huliu:parse")),
     "conll": Format(
@@ -180,6 +188,7 @@ FORMATS = {
         write=_at("tools.conll:write"),
         suffixes=(".conll",),
         summary="The spans of one annotator or the gold as token tags, for training taggers.",
+        one_set=True,
     ),
 }
 READERS = {name: each.read for name, each in FORMATS.items() if each.read}

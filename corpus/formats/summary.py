@@ -32,8 +32,10 @@ class SetSummary(Struct):
         self.labels += sum(map(bool, work.sentences))
         self.review_labels += sum([len(values_of(answer)) for answer in work.review.values()])
         self.spans += len(work.spans)
-        self.implicit += sum([span.is_implicit for span in work.spans])
-        self.links += sum([len(targets) for span in work.spans for targets in span.links.values()])
+        for span in work.spans:
+            self.implicit += span.is_implicit
+            for targets in span.links.values():
+                self.links += len(targets)
         _add_to(self.finished, dict.fromkeys(work.finished, 1))
 
     def extend(self, later: "SetSummary") -> None:

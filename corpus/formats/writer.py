@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from corpus.errors import Refusal
 from corpus.formats.dataset.publication import Measure, Publication
 from corpus.formats.findings import Findings
-from corpus.formats.losses import sets_by
+from corpus.formats.losses import published, sets_by, single_set
 from corpus.formats.registry import DATASET, FORMATS, WRITERS
+from corpus.formats.summary import Summary
 from corpus.scheme.definition import Scheme
 from corpus.values import GOLD, Corpus, Review, Work
 
@@ -22,12 +23,16 @@ def write(
     publication: Publication | None = None,
     who: str = "",
     measure: Measure | None = None,
+    summary: Summary | None = None,
 ) -> Findings:
-    """`suffix` chooses between CSV and XLSX for a table. The last three are for a data set."""
+    """`suffix` chooses between CSV and XLSX for a table. The next three are for a data set.
+
+    `summary` counts what is written.
+    """
     allowed, findings = suffixes(to), Findings()
     if corpus.guidelines and to != "corpus":
         findings.add("lost", "the guidelines")
-    corpus = replace(corpus, reviews=naming_models(corpus.reviews, findings))
+    corpus = replace(corpus, reviews=recorded(corpus.reviews, to, who, findings, summary or Summary()))
     if to == DATASET:
         WRITERS[to](corpus, out, findings, publication or Publication(), who, measure)
     elif len(allowed) > 1:
@@ -44,12 +49,22 @@ def suffixes(to: str) -> tuple[str, ...]:
     return FORMATS[to].suffixes
 
 
-def naming_models(reviews: Iterable[Review], findings: Findings) -> Iterator[Review]:
+def recorded(reviews: Iterable[Review], to: str, who: str, findings: Findings, summary: Summary) -> Iterator[Review]:
+    """Passes the reviews on. It counts as much of them as the format holds, and names the models in that."""
     for review in reviews:
-        for work in review.annotations:
-            if work.kind == "suggestion":
-                findings.add("note", f"sets by “{work.by}”, which is a model: no person has checked its predictions")
+        if written := _as_written(review, to, who):
+            summary.count(written)
+            for model in [work.by for work in written.annotations if work.kind == "suggestion"]:
+                findings.add("note", f"sets by “{model}”, which is a model: no person has checked its predictions")
         yield review
+
+
+def _as_written(review: Review, to: str, who: str) -> Review | None:
+    if not FORMATS[to].one_set:
+        return review
+    offered = published(review, who) if to == DATASET else review
+    works = single_set(offered, who) if offered else None
+    return None if works is None else replace(review, annotations=tuple(works))
 
 
 def selected(corpus: Corpus, who: str, finished_only: bool, findings: Findings, to: str = "") -> Iterator[Review]:

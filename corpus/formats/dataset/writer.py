@@ -6,7 +6,6 @@ from typing import BinaryIO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
-from msgspec.structs import replace
 
 from corpus.errors import Refusal
 from corpus.formats import losses
@@ -79,12 +78,13 @@ def add_to(
 
 def _published(corpus: Corpus, who: str, findings: Findings) -> Iterator[Review]:
     for review in corpus.reviews:
-        if review.excluded or review.training:
+        if kept := losses.published(review, who):
+            findings.add(
+                "skipped", "work that was set aside", review.id, len(review.annotations) - len(kept.annotations)
+            )
+            yield kept
+        else:
             findings.add("skipped", "training and excluded reviews", review.id)
-            continue
-        works = tuple([work for work in review.annotations if not work.aside or work.by == who])
-        findings.add("skipped", "work that was set aside", review.id, len(review.annotations) - len(works))
-        yield replace(review, annotations=works)
 
 
 def _as_strings(review: Review) -> dict[str, str]:

@@ -1,8 +1,10 @@
+import io
 import json
 
 import pytest
 from msgspec.structs import replace
 
+from annotator.transfer import exports
 from annotator.workflow import blindness
 from corpus.formats import corpus_file
 from corpus.formats.registry import FORMATS, WRITERS
@@ -75,3 +77,13 @@ def test_gold_is_the_merge_or_a_lone_annotators_finished_work(study):
     content, left_out = download(study, who="gold")
     found = {each.id: [(w.kind, len(w.spans)) for w in each.annotations] for each in reviews_in(content)}
     assert (found, left_out["reviews with no gold"]) == ({"r1": [("gold", 2)], "r2": [("gold", 2)]}, 1)
+
+
+@pytest.mark.parametrize("to", ["acos", "dataset"])
+def test_a_format_with_one_set_tells_only_of_what_it_wrote(study, to):
+    own, other, guess = work("a", [OPINION], SPANS), work("b", [OPINION]), work("tagger", [OPINION], kind="suggestion")
+    study.add(review(TEXT, own, guess, id="alone"), review(TEXT, own, other, id="disputed"))
+    export = exports.Export(study.project, None, exports.Selection(to))
+    losses = export.write(io.BytesIO())
+    assert (export.summary.reviews, list(export.summary.sets)) == (1, ["a"])
+    assert not [each for each in losses if "which is a model" in each.message]
