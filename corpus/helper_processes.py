@@ -20,6 +20,8 @@ from typing import IO, Any
 from corpus.errors import Refusal
 
 NICENESS = 5
+# A helper's result is read a pipeful at a time, and each read waits for the busy caller to give up the interpreter.
+PIPE_BYTES, SWITCH_SECONDS = 2**18, 0.0005
 PARTS_AHEAD = 3  # for each process
 # Ctrl+C is the parent's to handle.
 _PROGRAM = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); import {__name__} as this; this.serve()"
@@ -45,6 +47,8 @@ class Helpers:
         self._feeders: list[threading.Thread] = []
         self._offers: SimpleQueue[Future[bytes | None] | None] = SimpleQueue()
         self._parts: dict[Future[bytes | None], tuple[Any, ...]] = {}
+        self._switch_seconds = sys.getswitchinterval()
+        sys.setswitchinterval(SWITCH_SECONDS)
 
     def grow(self, size: int) -> int:
         while len(self._processes) < min(size, self._most):
@@ -72,6 +76,8 @@ class Helpers:
             self._offers.put(None)
         for feeder in self._feeders:
             feeder.join()
+        if self._switch_seconds > 2 * SWITCH_SECONDS:  # or it was another crew's
+            sys.setswitchinterval(self._switch_seconds)
 
     def _feed(self, process: subprocess.Popen[bytes]) -> None:
         """Takes no part before the process is ready, so that nobody waits for it to start."""
@@ -91,6 +97,7 @@ def _start() -> subprocess.Popen[bytes]:
         [sys.executable, "-P", "-c", _PROGRAM],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
+        pipesize=PIPE_BYTES,
         env={"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(map(str, sys.path))},
         creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
     )

@@ -83,7 +83,8 @@ class Summariser:
     def _summary(
         self, stored: Stored, tokens: Sequence[Range], words: list[str], levels: list[list[Occurrence]]
     ) -> Summary:
-        starts, ends = [start for start, _ in tokens], [end for _, end in tokens]
+        edges = list(chain.from_iterable(tokens))
+        starts, ends = edges[::2], edges[1::2]
         arrays = [[*map(self.tokens.__getitem__, words), 0]]
         arrays += [self._numbers(level, starts, ends) for level in levels]
         packed = [pack(f"<{len(numbers)}i", *numbers) for numbers in arrays]

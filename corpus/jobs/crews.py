@@ -42,13 +42,16 @@ class Workers:
 
     def __init__(self, function: Callable[..., object], job: Job) -> None:
         self.function, self.job = function, job
+        self._reachable = True  # once Redis has failed, the job goes on alone
 
     def grow(self, size: int) -> int:
         return PARTS_AHEAD
 
     def offer(self, part: Part) -> "Parcel":
         parcel = Parcel(self.job, f"{broker.QUEUE}:part:{secrets.token_hex(12)}")
-        parcel.send(pickle.dumps((self.function, part)))
+        if self._reachable:
+            parcel.send(pickle.dumps((self.function, part)))
+            self._reachable = parcel.sent
         return parcel
 
     def close(self) -> None:
@@ -75,7 +78,7 @@ class Parcel:
         return self.sent and bool(_redis("exists", self.reply))
 
     def result(self) -> bytes | None:
-        while _redis("exists", self.begun, self.reply):
+        while self.sent and _redis("exists", self.begun, self.reply):
             if found := _redis("blpop", [self.reply], 1):
                 return self._opened(found[1], self.reply) or None
         return None
