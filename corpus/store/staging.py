@@ -126,10 +126,10 @@ def import_corpus(
             if progress:
                 progress(done)
         outcome.findings.refuse_if_errors()
+        _note_ids(hidden, joining, outcome)
         with project_lock(project):
             if brings_scheme and project.scheme_version != began_under:
                 raise Refusal(CHANGED)
-            _note_ids(hidden, joining, outcome)
             _publish(project, hidden, joining, began_under, scheme if brings_scheme else None)
             outcome.details = metadata.supply(project, outcome.details)
             if published:
@@ -200,7 +200,7 @@ def _batches(reviews: Iterable[Review]) -> Iterator[list[Review]]:
             raise Refusal(f"Two reviews have the id “{review.id}”.")
         seen.add(review.id)
         batch.append(review)
-        size += len(review.text) * max(1, len(review.annotations))
+        size += len(review.text) * (1 + len(review.annotations))
         if len(batch) == BATCH or size > BATCH_CHARACTERS:
             yield batch
             batch, size = [], 0

@@ -80,8 +80,10 @@ class Lead(_Asker):
 
 
 class Studies(_Asker):
-    """Takes one file through every long job, in a new project each time. The first time, nothing is killed, and all
-    later outcomes must equal that one's."""
+    """Takes the same files through every long job, in new projects each time.
+
+    The first time, nothing is killed, and all later outcomes must equal that one's.
+    """
 
     TASKS = {
         "import": "import_upload",
@@ -91,12 +93,12 @@ class Studies(_Asker):
         "rule": "apply_rule",
         "export": "export_project",
         "release": "make_release",
-        "label the rest": "label_rest",
     }
 
     def __init__(self, lab, reviews):
         super().__init__(lab)
-        self.file, self.made, self.compared = long_jobs.study_file(reviews, plain=reviews // 3), 0, 0
+        self.annotated, self.mostly_plain = long_jobs.study_file(reviews), long_jobs.study_file(3, plain=reviews)
+        self.made = self.compared = 0
         self.expected = self._study()
 
     def keep_going(self, stop):
@@ -110,16 +112,25 @@ class Studies(_Asker):
         return {"studies equal to an undisturbed one": self.compared}
 
     def _study(self):
-        self.slug = wait_for(self._new_project)["slug"]
-        self.api = self.lab.api(project=self.slug)
-        starters = long_jobs.starters(self.api, self.file)
-        starters["label the rest"] = lambda: self.api.post("suggestions/rest/", json={})
+        starters = self._new_project(self.annotated)
         jobs = {name: self._until_done(self.TASKS[name], start) for name, start in starters.items()}
-        return self._outcome(jobs)
+        outcome = self._outcome(jobs)
+        # With little to learn from, most of this job is labelling.
+        self._until_done(self.TASKS["import"], self._new_project(self.mostly_plain)["import"])
+        self._until_done("label_rest", lambda: self.api.post("suggestions/rest/", json={}))
+        return outcome | {
+            "labelled": self._get("suggestions/rest/").json(),
+            "predictions": self._rows("SELECT count(*) FROM corpus_prediction WHERE project_id = PROJECT"),
+        }
 
-    def _new_project(self):
-        self.made += 1
-        return self.ask(f"{self.lab.url}/api/projects/", "POST", json={"name": f"Study {self.made}"})
+    def _new_project(self, file):
+        def made():
+            self.made += 1
+            return self.ask(f"{self.lab.url}/api/projects/", "POST", json={"name": f"Study {self.made}"})
+
+        self.slug = wait_for(made)["slug"]
+        self.api = self.lab.api(project=self.slug)
+        return long_jobs.starters(self.api, file)
 
     def _until_done(self, task, start):
         """As a person would, it starts the job again if it was given up. Returns its id."""
@@ -176,8 +187,6 @@ class Studies(_Asker):
             "statistics": _digest(self._get("statistics/").json()),
             "report": _digest(report | {"created": None}),
             "release": (release["reviews"], _digest(sorted(lines.values()))),
-            "labelled": self._get("suggestions/rest/").json(),
-            "predictions": self._rows("SELECT count(*) FROM corpus_prediction WHERE project_id = PROJECT"),
         }
 
 
