@@ -22,7 +22,7 @@ class _InPlace(Granian):  # type: ignore[misc,valid-type]
         sys.exit(0)
 
 
-def run(address: str, port: int, processes: int, site: Callable[[], object]) -> None:
+def run(address: str, port: int, processes: int, site: Callable[[], Callable[..., object]]) -> None:
     """Each process gets its WSGI application from `site`."""
     # Granian has no option for this. Forked, its processes start at once and share the loaded site's memory.
     WorkerProcess._spawn_method = supervisor.START_METHOD

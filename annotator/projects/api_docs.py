@@ -19,7 +19,7 @@ DESCRIPTION = (
 def openapi() -> dict[str, Any]:
     from annotator.web.openapi import Generator
 
-    schema: dict[str, Any] = Generator().get_schema(public=True)
+    schema: dict[str, Any] = Generator().get_schema(public=True)  # type: ignore[no-untyped-call]
     schema["info"]["description"] = DESCRIPTION
     return schema
 

@@ -29,8 +29,8 @@ class Described(AutoSchema, Undescribed):
 
 class Generator(SchemaGenerator):
     def create_view(self, callback: Any, method: str, request: Any = None) -> Any:
-        view = super().create_view(callback, method, request)
+        view = super().create_view(callback, method, request)  # type: ignore[no-untyped-call]
         extended = view.schema.__class__
         kind = Described if extended is Undescribed else type("Described", (extended, Described), {})
-        self._set_schema_to_view(view, kind())
+        self._set_schema_to_view(view, kind())  # type: ignore[no-untyped-call]
         return view
