@@ -4,6 +4,7 @@ It is never dropped. It is renewed if no version is new and what it took is stil
 points that have taken its place, even unanimous ones. Where there are none, the span that it took stays in gold.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -44,16 +45,23 @@ def carried_over(collation: Collation, ledger: Ledger, gold: Work) -> Ledger:
     decisions = {key: each for key, each in ledger.decisions.items() if _still_matters(collation, key, each)}
     found = [lapse for lapse in lapses(collation, replace(ledger, decisions=decisions)) if len(lapse.successors) == 1]
     removals = dict(ledger.removals)
-    moved: dict[str, str] = {}  # the keys of the renewed decisions, old → new
+    renewals = defaultdict(list)  # by successor
     for lapse in found:
-        (point,), record = lapse.successors, lapse.record
-        if isinstance(record, Removal):
-            if point.key == moved.get(mention_id(lapse.key)) or _rejects_all(record, point):
-                removals[lapse.key.replace(mention_id(lapse.key), point.key)] = removals.pop(lapse.key)
-        elif point.key not in moved.values() and (renewed := _renewed(collation, record, point)):
-            if lapse.key not in moved.values():
-                del decisions[lapse.key]
-            decisions[point.key], moved[lapse.key] = renewed, point.key
+        if isinstance(lapse.record, Decision):
+            (point,) = lapse.successors
+            renewals[point.key].append((lapse.key, _renewed(collation, lapse.record, point)))
+    moved: dict[str, str] = {}  # the keys of the renewed decisions, old → new
+    for key, rivals in renewals.items():
+        old, renewed = rivals[0]
+        # Decisions that meet on one point must agree on it.
+        if renewed and all(each and each.annotators == renewed.annotators for _, each in rivals):
+            if old not in moved.values():
+                del decisions[old]
+            decisions[key], moved[old] = renewed, key
+    for lapse in found:
+        (point,), record, mention = lapse.successors, lapse.record, mention_id(lapse.key)
+        if isinstance(record, Removal) and (point.key == moved.get(mention) or _rejects_all(record, point)):
+            removals[lapse.key.replace(mention, point.key)] = removals.pop(lapse.key)
     return replace(ledger, decisions=decisions, removals=removals)
 
 

@@ -178,3 +178,13 @@ def test_a_decided_implicit_opinion_stays_when_an_older_one_takes_its_place_and_
     # With its first id back, b's opinion makes the mention from which the one on food had come.
     result = reworked(decided, "b", spans=said("p", PRICE, "regret"))
     assert (categories(result), result.open) == ([PRICE, FOOD], [])
+
+
+def test_two_decisions_that_meet_on_one_point_and_differ_reopen_it():
+    ironic, angry = {"tone": ("irony",)}, {"tone": ("anger",)}
+    a = rated("a", quad("o", 0, 0, FOOD, **ironic), quad("p", 0, 0, FOOD, **angry))
+    b = rated("b", quad("o", 0, 0, PRICE, **ironic), quad("p", 0, 0, PRICE, **angry))
+    decided = take(take(merging(a, b), "a"), "b")
+    works = rated("a", quad("q", 0, 0, FOOD)), rated("b", quad("q", 0, 0, PRICE))
+    result = Adjudication(ASPECTS, replace(decided.review, annotations=works), decided.gold).merged()
+    assert (kinds(result), len(result.reopened)) == (["attribute"], 1)
