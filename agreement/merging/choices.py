@@ -139,8 +139,8 @@ def _shapes(mention: Mention) -> set[tuple[str, tuple[Range, ...]]]:
 def _details(adjudication: Adjudication, decided: Point, span: Span) -> Iterator[ChosenDetail]:
     """A detail is chosen by a decision on it, or by taking a whole span on which nobody disputes it."""
     points = [decided]
-    if decided.is_shape:
-        details = adjudication.collation.details[decided.key] if decided.kind != "boundary" else []
+    if decided.mention and decided.is_shape:
+        details = adjudication.collation.details(decided.mention) if decided.kind != "boundary" else []
         points = [each for each in details if each.is_unanimous]
     for point in points:
         if point.type == span.type:

@@ -5,6 +5,7 @@ starts from the mentions that stand by themselves, and follows the links that we
 """
 
 from collections import Counter, defaultdict, deque
+from collections.abc import Sequence
 from functools import cached_property
 
 from msgspec import Struct
@@ -48,7 +49,11 @@ class Draft:
         self.collation, self._scheme = collation, collation.scheme
         self.verdicts = verdicts = Verdicts(collation, gold)
         self.decisions = verdicts.decisions
-        self._live = {point.key for point in collation.review_labels + collation.labels}
+        self._details: dict[str, list[Point]] = defaultdict(list)  # those at issue, by mention
+        for point in verdicts.at_issue.values():
+            if point.mention and point.type:
+                self._details[point.mention.id].append(point)
+        self._live = {key for key, point in verdicts.at_issue.items() if point.mention is None}
         self._placed: dict[str, list[_Placed]] = {mention.id: [] for mention in collation.mentions}
         self._by_id: dict[str, _Placed] = {}
         self._judged = {key for key, each in self.decisions.items() if each.is_personal}
@@ -60,11 +65,10 @@ class Draft:
         self._due: deque[_Placed | Mention] = deque()
         self._place_spans()
         # Disputes about a span that nothing puts in gold are moot.
-        at_issue = self._live & verdicts.at_issue
         self.disputes = [
             verdicts.asked(point)
-            for key, point in collation.points.items()
-            if key in at_issue and (key in self.decisions or verdicts.taken(point) is None)
+            for key, point in verdicts.at_issue.items()
+            if key in self._live and (key in self.decisions or verdicts.taken(point) is None)
         ]
 
     @cached_property
@@ -123,7 +127,7 @@ class Draft:
         self._live.add(shape.key)
         versions = self.verdicts.taken(shape)
         if versions is None:
-            self._live.update(point.key for point in self.collation.details[mention.id])
+            self._live.update([point.key for point in self._details[mention.id]])
             self._expect(mention)
             self._foresee(mention)
         for version in versions or ():
@@ -139,10 +143,10 @@ class Draft:
 
     def _foresee(self, mention: Mention) -> None:
         """A link that a person took can need a version that they passed over. It comes at once, while they look."""
-        for point in self.collation.details[mention.id]:
+        for point in self._details[mention.id]:
             if point.key in self._judged and (names := self.decisions[point.key].annotators):
                 unplaced = _Placed(mention.id, mention, names, mention.spans[names[0]], [], False, 1)
-                for link in self._links_from(unplaced, point, names):
+                for link in self._links_from(unplaced, point.roles, names):
                     if link.end.id in self._judged:
                         self._bring(link, self.verdicts.decided(point))
 
@@ -160,19 +164,17 @@ class Draft:
 
     def _fill(self, placed: _Placed) -> None:
         """What is not at issue comes with the span."""
-        span = placed.span
-        for point in self.collation.details[placed.mention.id]:
-            if point.type != span.type:
-                continue
-            if point.key in self.verdicts.at_issue:
-                self._fill_disputed(placed, point)
-                continue
-            for key in point.attrs:
-                if key in span.attrs:
-                    placed.attrs[key] = span.attrs[key]
-            if not span.links.keys().isdisjoint(point.roles):
-                for link in self._links_from(placed, point, self.collation.as_voted(point).voters):
-                    self._bring(link, placed.cause)
+        span, mention = placed.span, placed.mention
+        disputed = [point for point in self._details.get(mention.id, ()) if point.type == span.type]
+        placed.attrs, roles = dict(span.attrs), set(span.links)
+        for point in disputed:
+            placed.attrs = {key: value for key, value in placed.attrs.items() if key not in point.attrs}
+            roles.difference_update(point.roles)
+        if roles:
+            for link in self._links_from(placed, sorted(roles), self.collation.voting(mention.markers(span.type))):
+                self._bring(link, placed.cause)
+        for point in disputed:
+            self._fill_disputed(placed, point)
 
     def _fill_disputed(self, placed: _Placed, point: Point) -> None:
         """Gives the span the values and links that were taken or, with none taken, those that all versions share."""
@@ -180,7 +182,7 @@ class Draft:
         verdicts, asked = self.verdicts, self.verdicts.asked(point)
         versions, decided = verdicts.taken(point), verdicts.decided(point)
         names = sum(versions, ()) if versions else asked.voters
-        links = self._links_from(placed, point, names)
+        links = self._links_from(placed, point.roles, names)
         if versions is None:
             self._due += [link.end for link in links]
         if not versions and asked.is_unanimous:
@@ -201,12 +203,12 @@ class Draft:
         for link in links:
             self._bring(link, cause)
 
-    def _links_from(self, placed: _Placed, point: Point, names: Names) -> list[_Link]:
+    def _links_from(self, placed: _Placed, roles: Sequence[str], names: Names) -> list[_Link]:
         spans, mention_of = placed.mention.spans, self.collation.mention_of
         return [
             _Link(placed, role, mention_of[name, key], name)
             for name in names
-            for role in point.roles
+            for role in roles
             for key in spans[name].links.get(role, ())
         ]
 

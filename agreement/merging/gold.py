@@ -258,7 +258,7 @@ class Adjudication:
         if (mention := point.mention) is None:
             return ledger
         collation, decisions, revived = self.collation, dict(ledger.decisions), {mention.id}
-        undisputed = [each for each in collation.details[mention.id] if each.is_unanimous]
+        undisputed = [each for each in collation.details(mention) if each.is_unanimous]
         for detail in undisputed if point.is_shape else [point]:
             for name in [name for name in detail.voters if name in decision.annotators]:
                 for _, end in collation.linked(name, mention.spans[name], detail.roles):

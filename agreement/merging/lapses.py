@@ -93,7 +93,7 @@ def _lapsed(collation: Collation, ledger: Ledger) -> Iterator[tuple[str, Decisio
     """Nothing lapses on a level that the annotators are still working on."""
     for key, decision in ledger.decisions.items():
         if decision.is_personal and (collation.labelled if key.startswith(LABELS) else collation.marked):
-            point = collation.points.get(key)
+            point = collation.point(key)
             if point is None or not collation.holds(point, decision):
                 yield key, decision
     for key, removal in ledger.removals.items():

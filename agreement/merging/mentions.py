@@ -19,11 +19,15 @@ class Mention(Struct, frozen=True, gc=False):
     id: str
     spans: dict[str, Span]  # by annotator
 
+    def markers(self, span_type: str) -> tuple[str, ...]:
+        """Those whose span is of this type."""
+        return tuple([name for name, span in self.spans.items() if span.type == span_type])
+
 
 def find_mentions(scheme: Scheme, text: str, works: Sequence[Work]) -> list[Mention]:
     """In text order. Spans are paired as for the agreement figures, and then the leftovers across types."""
     # Annotators and their spans go by position here. Each span starts in a group of its own: annotator → span.
-    groups = {(who, span): {who: span} for who, work in enumerate(works) for span in range(len(work.spans))}
+    groups = [[{who: span} for span in range(len(work.spans))] for who, work in enumerate(works)]
     alignments = {
         (first, second): Alignment(text, works[first].spans, works[second].spans, scheme.implicit_types)
         for first, second in combinations(range(len(works)), 2)
@@ -31,30 +35,29 @@ def find_mentions(scheme: Scheme, text: str, works: Sequence[Work]) -> list[Ment
     for across_types in (False, True):
         pairs = []
         for (first, second), alignment in alignments.items():
+            free = alignment.overlaps if across_types else alignment.of_one_type()
             if across_types:  # an implicit opinion and an implicit aspect have only their sentence in common
-                overlaps = alignment.overlaps
-                if scheme.implicit_types:
-                    overlaps = [each for each in overlaps if not alignment.a[each.a].is_implicit]
-            else:
-                overlaps = alignment.of_one_type()
-            free = [each for each in overlaps if groups[first, each.a].keys().isdisjoint(groups[second, each.b])]
+                free = [each for each in free if groups[first][each.a].keys().isdisjoint(groups[second][each.b])]
+                free = [each for each in free if not (scheme.implicit_types and alignment.a[each.a].is_implicit)]
             paired = alignment.pair(free)
             pairs += [(-each.jaccard, first, second, each.a, each.b) for each in free if paired.get(each.a) == each.b]
         # With three annotators the pairings can contradict each other, and the better overlap wins.
         for _, first, second, a, b in sorted(pairs):
-            one, other = groups[first, a], groups[second, b]
+            one, other = groups[first][a], groups[second][b]
             if one.keys().isdisjoint(other):
                 one |= other
-                groups |= dict.fromkeys(other.items(), one)
+                for who, span in other.items():
+                    groups[who][span] = one
     found = []
-    for (first, _), group in groups.items():
-        if first == min(group):
-            spans = {works[who].by: works[who].spans[span] for who, span in sorted(group.items())}
-            found.append((min([span.at for span in spans.values()]), spans))
+    for group in {id(group): group for own in groups for group in own}.values():
+        spans, places = {}, []
+        for who in sorted(group):
+            marked = spans[works[who].by] = works[who].spans[group[who]]
+            places.append((marked.id, marked.at))
+        found.append((min(map(itemgetter(1), places)), "g" + digest(sorted(places)), spans))
     found.sort(key=itemgetter(0))
     mentions, used = [], defaultdict[str, int](int)
-    for _, spans in found:
-        key = "g" + digest(sorted([(span.id, span.at) for span in spans.values()]))
+    for _, key, spans in found:
         used[key] += 1
         mentions.append(Mention(key if used[key] == 1 else f"{key}-{used[key]}", spans))
     return mentions

@@ -14,7 +14,7 @@ from agreement.merging.mentions import Mention, extent, find_mentions, without_r
 from agreement.merging.origins import digest, label_digest, shape_digest, span_digest
 from corpus import stages
 from corpus.provenance import Decision
-from corpus.scheme.attributes import Answer, Attribute, visible
+from corpus.scheme.attributes import Answer, Answers, Attribute, visible
 from corpus.scheme.definition import REVIEW, SENTENCE, Bundle, Scheme
 from corpus.values import Range, Review, Span, sentence_finder
 
@@ -76,6 +76,7 @@ class Collation:
             steps.add("both")  # of those who have yet to take it
         self.marked = steps == {"done"}
         self.labelled = self.marked or bool(scheme.has_labels and steps and steps.isdisjoint(["sentence", "both"]))
+        self._details: dict[str, list[Point]] = {}  # by mention
 
     @cached_property
     def basis(self) -> str:
@@ -119,27 +120,15 @@ class Collation:
         return {mention.id: self._shape(mention, self.names) for mention in self.mentions}
 
     @cached_property
-    def details(self) -> dict[str, list[Point]]:
-        return {mention.id: self._details(mention) for mention in self.mentions}
-
-    @cached_property
     def points(self) -> dict[str, Point]:
         """All of them by key, in the order of adjudication: labels first, and an opinion before its parts."""
-
-        def place(mention: Mention) -> tuple[int, bool]:
-            return self.shapes[mention.id].sentence or 0, mention.id in self.leaning or is_part(mention)
-
-        def is_part(mention: Mention) -> bool:
-            return all(support.means_nothing_alone(self.scheme, span) for span in mention.spans.values())
-
-        found = self.review_labels + self.labels
-        for mention in sorted(self.mentions, key=place):
-            found += [self.shapes[mention.id], *self.details[mention.id]]
-        return {point.key: point for point in found}
+        return {point.key: point for point in self._in_order(self.mentions)}
 
     @cached_property
     def differences(self) -> dict[str, Point]:
-        return {key: point for key, point in self.points.items() if len(point.versions) > 1}
+        """Those with several versions. Most mentions have none, and their details are never laid out."""
+        points = self._in_order(filter(self._differs, self.mentions))
+        return {point.key: point for point in points if len(point.versions) > 1}
 
     @cached_property
     def leaning(self) -> set[str]:
@@ -159,13 +148,28 @@ class Collation:
         some_marked = [each.id for each in self.mentions if len(each.spans) < len(self.names)]
         return {key for key in some_marked if key in self.leaning and len(self.shapes[key].versions) == 2}
 
+    def point(self, key: str) -> Point | None:
+        return self.differences.get(key) or self.points.get(key)
+
+    def details(self, mention: Mention) -> list[Point]:
+        if mention.id not in self._details:
+            found = self._details[mention.id] = []
+            for span_type in dict.fromkeys([span.type for span in mention.spans.values()]):
+                names = mention.markers(span_type)
+                found += self._compare_details(mention, names, self._bundles(span_type, mention, names))
+        return self._details[mention.id]
+
+    def voting(self, names: Names) -> Names:
+        """These annotators without the withdrawn ones, unless that leaves none."""
+        if not self.has_withdrawn:
+            return names
+        return tuple([name for name in names if name in self.works]) or names
+
     def as_voted(self, point: Point) -> Point:
         """The point without the withdrawn annotators, unless only they answered it."""
-        if not self.has_withdrawn:
+        if not self.has_withdrawn or self.works.keys().isdisjoint(point.voters):
             return point
-        names = tuple([name for name in self.works if name in point.voters])
-        if not names:
-            return point
+        names = self.voting(tuple(sorted(point.voters)))
         if point.mention is None:
             versions = [tuple(name for name in version if name in names) for version in point.versions]
             return replace(point, versions=tuple(filter(None, versions)))
@@ -256,7 +260,7 @@ class Collation:
         return [shape, whole] if point.kind == "boundary" else [whole, shape]
 
     def _as_offered(self, point: Point, decision: Decision) -> Point:
-        whole = self.points[point.key]
+        whole = self.point(point.key) or point
         return whole if decision.is_personal else self.as_voted(whole)
 
     def _basis_of(self, point: Point, taken: Sequence[str]) -> str:
@@ -276,6 +280,32 @@ class Collation:
             # A carried span is taken along with its link, so a change to its values touches the decision too.
             ends.append(digest((role, end.spans[name].at, end.id in self.carried and end.spans[name].attrs)))
         return span.type, span.at, {key: span.attrs.get(key) for key in attrs}, sorted(ends)
+
+    def _in_order(self, mentions: Iterable[Mention]) -> list[Point]:
+        def place(mention: Mention) -> tuple[int, bool]:
+            is_part = all(support.means_nothing_alone(self.scheme, span) for span in mention.spans.values())
+            return self.shapes[mention.id].sentence or 0, is_part
+
+        found = self.review_labels + self.labels
+        for mention in sorted(mentions, key=place):
+            found += [self.shapes[mention.id], *self.details(mention)]
+        return found
+
+    def _differs(self, mention: Mention) -> bool:
+        if len(self.shapes[mention.id].versions) > 1:
+            return True
+        contents = self._contents(mention, self.names)
+        return contents.count(contents[0]) < len(contents)
+
+    def _contents(self, mention: Mention, names: Names) -> list[tuple[Answers, dict[str, set[str]]]]:
+        """The values of each one's span, and the mentions that it links to."""
+        contents: list[tuple[Answers, dict[str, set[str]]]] = []
+        for name in names:
+            span, ends = mention.spans[name], {}
+            for role, ids in span.links.items():
+                ends[role] = {self.mention_of[name, key].id for key in ids}
+            contents.append((span.attrs, ends))
+        return contents
 
     def _review_label(self, attrs: Names) -> Point:
         versions = _grouped(self.names, [tuple(map(work.review.get, attrs)) for work in self.compared.values()])
@@ -299,23 +329,9 @@ class Collation:
         sentence = self.sentence_of(min([first_character(text, span) for span in mention.spans.values()]))
         return Point(mention.id, kind, _grouped(names, shapes), sentence, mention)
 
-    def _details(self, mention: Mention) -> list[Point]:
-        by_type: dict[str, Names] = {}
-        for name, span in mention.spans.items():
-            by_type[span.type] = (*by_type.get(span.type, ()), name)
-        found = []
-        for span_type, names in by_type.items():
-            found += self._compare_details(mention, names, self._bundles(span_type, mention, names))
-        return found
-
     def _compare_details(self, mention: Mention, names: Names, bundles: Iterable[Bundle]) -> list[Point]:
         """A point for each bundle of these annotators' spans, which are of one type."""
-        contents = []  # each one's values, and the mentions that it links to
-        for name in names:
-            span, ends = mention.spans[name], {}
-            for role, ids in span.links.items():
-                ends[role] = {self.mention_of[name, key].id for key in ids}
-            contents.append((span.attrs, ends))
+        contents, span_type = self._contents(mention, names), mention.spans[names[0]].type
         differ = contents.count(contents[0]) < len(contents)
         sentence, points = self.shapes[mention.id].sentence, []
         for attrs, roles in bundles:
@@ -327,8 +343,8 @@ class Collation:
                 versions = _grouped(names, list(zip(values, links, strict=True)))
                 if links.count(links[0]) < len(links):
                     kind = "link" if self.scheme.reference_roles.isdisjoint(roles) else "referent"
-            key = f"{mention.id} {span.type} {attrs[0] if attrs else '→' + roles[0]}"
-            points.append(Point(key, kind, versions, sentence, mention, span.type, attrs, roles))
+            key = f"{mention.id} {span_type} {attrs[0] if attrs else '→' + roles[0]}"
+            points.append(Point(key, kind, versions, sentence, mention, span_type, attrs, roles))
         return points
 
     def _bundles(self, span_type: str, mention: Mention, names: Names) -> list[Bundle]:

@@ -20,16 +20,19 @@ class Verdicts:
         self.decisions = {
             key: decision
             for key, decision in self.ledger.decisions.items()
-            if key in collation.points and key not in self.reopened and collation.holds(collation.points[key], decision)
+            if key not in self.reopened and (point := collation.point(key)) and collation.holds(point, decision)
         }
         self.labels: dict[int, dict[str, Answer]] = {}  # the settled ones
-        for position, point in enumerate(collation.labels):
-            if versions := self.taken(point):
-                self.labels[position] = self.values(point, versions)
+        for position, label in enumerate(collation.labels):
+            if versions := self.taken(label):
+                self.labels[position] = self.values(label, versions)
         self.written = {position: label for position, label in enumerate(gold.sentences) if is_written(gold, position)}
         self._reopen_what_overrules_a_person()
-        # Any other point has one version, which stands.
-        self.at_issue = collation.differences.keys() | self.decisions.keys() | self.reopened
+        # In the order of adjudication. Any other point has one version, which stands.
+        self.at_issue = collation.differences
+        if unanimous := (self.decisions.keys() | self.reopened) - collation.differences.keys():
+            keys = unanimous | collation.differences.keys()
+            self.at_issue = {key: each for key, each in collation.points.items() if key in keys}
         self._agreed = self.origin([], collation.names, True, 1)
 
     def asked(self, point: Point) -> Point:
@@ -121,7 +124,7 @@ class Verdicts:
     def origin(self, decisions: list[Decision], names: Names, unanimous: bool, confidence: float) -> Origin:
         """The origin of an item that is these annotators' version. A person's decision counts above a rule's."""
         if not decisions:
-            voters = tuple([name for name in names if name in self.collation.works]) or names
+            voters = self.collation.voting(names)
             if not unanimous and self.ledger.policy == "weighted":
                 return Origin("weighted", voters, confidence=confidence)
             source: Source = "majority" if not unanimous else "agreed" if len(voters) > 1 else "unopposed"
@@ -157,8 +160,8 @@ class Verdicts:
     def _reopen_what_overrules_a_person(self) -> None:
         """No label or type that was not a person's choice may rule out what a person took."""
         for key, decision in list(self.decisions.items()):
-            point = self.collation.points[key]
-            if not decision.is_personal or (mention := point.mention) is None:
+            point = self.collation.point(key)
+            if not (decision.is_personal and point and (mention := point.mention)):
                 continue
             shape = self.collation.shapes[mention.id]
             types = {mention.spans[names[0]].type for names in self.taken(shape) or () if names[0] in mention.spans}
