@@ -236,6 +236,16 @@ def test_label_studio_csv_must_show_or_be_told_which_columns_were_annotated(read
     assert labels(read(export("mood"), label_column="mood"))[1] == {"1": {"mood": "glad"}}
 
 
+def test_damaged_spans_in_label_studio_csv_are_not_taken_for_a_class(read):
+    header = ["annotation_id", "annotator", "id", "label", "lead_time", "text"]
+    marked = json.dumps([region("", "tea", "Thing")["value"]])
+    content = table(header, [1, 1, 1, marked, 2.5, TEXT], [2, 2, 1, marked[:-9], 2.5, TEXT], [3, 3, 1, "", 2.5, TEXT])
+    with pytest.raises(
+        Refusal, match=r"a\.csv, \w+ 3: the column “label” holds spans, and here they are not valid JSON$"
+    ):
+        read({"a.csv": content})
+
+
 def test_prodigy_choices_sessions_and_answers(read):
     options = [{"id": n, "text": name} for n, name in enumerate(["sad", "glad", "neither"])]
     answers = [

@@ -27,8 +27,12 @@ def as_tasks(
     cells = [row if is_json else {name: _parsed(cell) for name, cell in row.items()} for _, row in rows]
     controls = _controls(file.name, cells, is_json, options, findings)
     typed = {name for name in controls if _is_typed([row[name] for row in cells if name in row])}
+    of_spans = [name for name in controls if any(_holds_spans(row.get(name)) for row in cells)]
     tasks = []
     for (place, given), row in zip(rows, cells, strict=True):
+        for name in of_spans:
+            if isinstance(row.get(name), str) and row[name].strip():
+                findings.add("error", f"the column “{name}” holds spans, and here they are not valid JSON", place)
         results = [each for name in controls if name in row for each in _results(name, row[name], name in typed)]
         stamps = {name: row.get(name) for name in ("created_at", "updated_at")}
         annotation = {"completed_by": row.get("annotator"), "result": results, **stamps}
@@ -52,6 +56,10 @@ def _items(cell: Any) -> list[Any]:
 
 def _is_value(item: Any) -> bool:
     return isinstance(item, dict) and bool(item.keys() & _VALUES) and item.keys() <= _VALUES | {"end", "text", "score"}
+
+
+def _holds_spans(cell: Any) -> bool:
+    return any(isinstance(item, dict) and item.keys() >= {"start", "labels"} for item in _items(cell))
 
 
 def _is_typed(cells: list[Any]) -> bool:
