@@ -7,6 +7,7 @@ value with `msgspec.structs.replace`.
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate
+from operator import attrgetter
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -24,6 +25,7 @@ Gate = Literal["agreed", "gold", "own"]
 Reopened = Literal["lead", "cut", "gate", "idle"]
 
 GOLD = "gold"  # the `by` of every gold set
+_OWNER = attrgetter("by")
 
 
 # No value can hold a cycle, so the garbage collector need not walk a corpus.
@@ -131,7 +133,7 @@ class Review(Value, frozen=True, kw_only=True):
     @property
     def annotators(self) -> list[Work]:
         """The annotators' sets, in name order."""
-        return sorted((work for work in self.annotations if work.kind == "annotator"), key=lambda work: work.by)
+        return sorted([work for work in self.annotations if work.kind == "annotator"], key=_OWNER)
 
     @property
     def active(self) -> list[Work]:
@@ -153,6 +155,10 @@ class Review(Value, frozen=True, kw_only=True):
 
     def work_by(self, name: str, kind: Kind = "annotator") -> Work | None:
         return next((work for work in self.annotations if work.by == name and work.kind == kind), None)
+
+    def blank(self, by: str) -> Work:
+        """An annotator's set with nothing in it, which is what an assignment is."""
+        return Work(by, sentences=({},) * len(self.sentences))
 
     def with_work(self, new: Work) -> "Review":
         """The review with this set in place of its owner's earlier one, or else added."""

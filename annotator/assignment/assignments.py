@@ -6,14 +6,14 @@ from msgspec.structs import replace
 
 from annotator.accounts.models import Member
 from annotator.assignment import undoing
-from annotator.workflow import changes
-from annotator.workflow.models import Seen
+from annotator.workflow import changes, sightings
 from corpus import models, stages
 from corpus.errors import Refusal
+from corpus.parts import batches
 from corpus.scheme.definition import Scheme
 from corpus.store.locks import lock_reviews, project_lock
 from corpus.store.stored import CHUNK, Stored
-from corpus.values import Gate, Review, Work
+from corpus.values import Gate, Review
 
 
 def assign(
@@ -28,29 +28,6 @@ def assign(
     A review that nobody has joins the round and takes the gate: by default `agreed` for several annotators and `own`
     for one. Training always uses `own`.
     """
-    ids, count = sorted(plan), 0
-    with project_lock(project):
-        judges = {member.name for member in project.members.filter(active=True) if member.adjudicates}
-        for start in range(0, len(ids), CHUNK):
-            chunk = {pk: plan[pk] for pk in ids[start : start + CHUNK]}
-            count += _assign_chunk(project, chunk, round_name, gate or "agreed", training, judges)
-    return count
-
-
-def _assign_chunk(
-    project: models.Project,
-    plan: Mapping[int, Sequence[Member]],
-    round_name: str,
-    gate: Gate,
-    training: bool,
-    judges: set[str],
-) -> int:
-    # Locked first, or someone's first look at a review could be recorded just after this has read the record.
-    if len(lock_reviews(project.reviews.filter(pk__in=plan))) < len(plan):
-        raise Refusal("Some of these reviews are not in this project.")
-    seen = set(Seen.objects.filter(review__in=plan).values_list("member", "review"))
-    if set_aside := project.names_aside({member.name for members in plan.values() for member in members}):
-        raise Refusal(f"The work of {min(set_aside)} is set aside, so they get no reviews until it is taken back.")
     joined: list[Stored] = []
     count = 0
 
@@ -59,21 +36,32 @@ def _assign_chunk(
         review, members = stored.review, plan[stored.pk]
         if not (review.wanted or keeps_round(review.gate, len(review.active))):
             joined.append(stored)
-            chosen = _gate_for(project.scheme, review, "own" if training or len(members) < 2 else gate)
+            chosen = _gate_for(project.scheme, review, "own" if training or len(members) < 2 else gate or "agreed")
             name = round_name or review.round
             review = replace(review, gate=chosen, round=name, training=training or review.training)
         for member in members:
             work = review.work_by(member.name)
             if work is None or work.withdrawn:
                 _check_member(member, review, (member.pk, stored.pk) in seen)
-                review = review.with_work(stages.restored(review, work) if work else _empty(review, member))
+                review = review.with_work(stages.restored(review, work) if work else review.blank(member.name))
                 count += 1
-        _check_judge(review, judges - {work.by for work in review.active})
+        if review.gate == "gold":
+            _check_judge(review, judges)
         return review
 
-    changes.change(project, list(plan), given, "", "assign")
-    if round_name:
-        undoing.remember(joined, training)
+    with project_lock(project):
+        judges = {member.name for member in project.members.filter(active=True) if member.adjudicates}
+        if set_aside := project.names_aside({member.name for members in plan.values() for member in members}):
+            raise Refusal(f"The work of {min(set_aside)} is set aside, so they get no reviews until it is taken back.")
+        for ids in batches(sorted(plan), CHUNK):
+            # Locked first, or someone's first look at a review could be recorded just after this has read the record.
+            if len(lock_reviews(project.reviews.filter(pk__in=ids))) < len(ids):
+                raise Refusal("Some of these reviews are not in this project.")
+            seen = sightings.on(ids)
+            changes.change(project, ids, given, "", "assign")
+            if round_name:
+                undoing.remember(joined, training)
+            joined.clear()
     return count
 
 
@@ -105,10 +93,6 @@ def _gate_for(scheme: Scheme, review: Review, wanted: Gate) -> Gate:
     return wanted if scheme.evaluative and not review.active else "own"
 
 
-def _empty(review: Review, member: Member) -> Work:
-    return Work(member.name, sentences=({},) * len(review.sentences))
-
-
 def _check_member(member: Member, review: Review, has_seen: bool) -> None:
     if not member.active:
         raise Refusal(f"{member.name} has been removed from the project.")
@@ -118,10 +102,10 @@ def _check_member(member: Member, review: Review, has_seen: bool) -> None:
         raise Refusal(f"{member.name} has seen others' work on “{review.id}”, so cannot annotate it.")
 
 
-def _check_judge(review: Review, free: set[str]) -> None:
+def _check_judge(review: Review, judges: set[str]) -> None:
     """Blindness keeps a review's own annotators from settling its labels, so they would wait for each other."""
     settled = review.opened is not None or (review.gold and "sentence" in review.gold.finished)
-    if review.gate == "gold" and not settled and not free:
+    if not settled and judges <= {work.by for work in review.active}:
         raise Refusal(
             f"The sentence labels of “{review.id}” are to be settled by someone who does not annotate it. "
             "Invite an adjudicator first, or choose other annotators."

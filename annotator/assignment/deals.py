@@ -13,6 +13,7 @@ from annotator.accounts.models import Member
 from annotator.assignment import assignments
 from annotator.assignment.plans import Plan
 from annotator.web.wording import counted
+from annotator.workflow import sightings
 from annotator.workflow.models import Seen
 from corpus.errors import Conflict
 from corpus.jobs import queue
@@ -82,14 +83,15 @@ def _still_possible(project: Project, whole: Deal, plan: Plan) -> dict[int, list
     reviews = project.reviews.filter(pk__in=plan)
     excluded = dict(reviews.order_by("pk").select_for_update(no_key=True).values_list("pk", "excluded"))
     members = {member.pk: member for member in project.members.filter(active=True)}
-    seen = set(Seen.objects.filter(review__in=plan).values_list("review", "member"))
-    leaver = project.sets.filter(review__in=plan, kind="annotator", by=whole.withdraw)
-    finished = set(leaver.filter(step="done").values_list("review", flat=True))
+    seen, finished = sightings.on(list(plan)), set()
+    if whole.withdraw:
+        leaver = project.sets.filter(review__in=plan, kind="annotator", by=whole.withdraw)
+        finished = set(leaver.filter(step="done").values_list("review", flat=True))
     possible = {}
     for pk, team in plan.items():
         if pk not in excluded or pk in finished or (team and excluded[pk]):
             continue
-        if all(person in members and (pk, person) not in seen for person in team):
+        if all(person in members and (person, pk) not in seen for person in team):
             possible[pk] = [members[person] for person in team]
     return possible
 

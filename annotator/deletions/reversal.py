@@ -15,7 +15,7 @@ from corpus.scheme.definition import Scheme
 from corpus.store import metadata, predictions
 from corpus.store.staging import UNTOUCHED
 from corpus.store.stored import Stored
-from corpus.values import Review, Work
+from corpus.values import Review
 
 
 def remove_sets(project: Project, sets: Mapping[int, Collection[int]], assignments: Collection[int]) -> None:
@@ -29,7 +29,7 @@ def remove_sets(project: Project, sets: Mapping[int, Collection[int]], assignmen
         for pk, work in stored.sets():
             if pk in sets[stored.pk]:
                 if pk in assignments and work.by in blindness.still_blind(stored.pk):
-                    works.append(Work(work.by, sentences=({},) * len(review.sentences)))
+                    works.append(review.blank(work.by))
             # Gold that nobody has touched is merged afresh from the work that stays, unless a gate rests on it.
             elif pk not in merged or review.gate == "gold":
                 works.append(work)

@@ -18,6 +18,7 @@ from annotator.schemes.stranded import Drop, Stranded, WouldStrand
 from annotator.web.access import ProjectAPIView
 from annotator.web.described import described
 from annotator.web.jobs import JobSerializer
+from annotator.web.rest import validated
 from corpus.errors import Refusal
 from corpus.scheme.definition import Scheme, to_toml
 from corpus.scheme.deletions import without
@@ -113,7 +114,5 @@ class GuidelinesView(ProjectAPIView):
 
     def put(self, request: Request, slug: str) -> Response:
         """Replace the guidelines."""
-        given = GuidelinesSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        save_guidelines(self.project, given.validated_data["text"])
+        save_guidelines(self.project, validated(GuidelinesSerializer, request.data)["text"])
         return self.get(request, slug)

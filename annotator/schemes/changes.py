@@ -68,21 +68,14 @@ def propose(lead: Member, proposal: Proposal, form: Any = None) -> Job | None:
 def change_scheme(project: Project, proposal: Proposal, lead: Member | None = None, run: "Run | None" = None) -> None:
     """Raises WouldStrand if annotations that fit the scheme would not fit the new one, and may not be dropped."""
     change, counted_under = _checked(project, proposal), project.scheme_version
-
-    def record() -> None:
+    is_harmless = not change.misfits.possible()
+    with scheme_lock(project) if is_harmless else _counted(Tally(project, change, lead), proposal.drops, run):
         if project.scheme_version != counted_under or project.scheme != change.old:
             raise Conflict(MOVED_ON)
         if run:
             run.check()
             run.update(result={"changed": True})
         scheme_history.record(project, change)
-
-    if not change.misfits.possible():
-        with scheme_lock(project):
-            record()
-    else:
-        with _counted(Tally(project, change, lead), proposal.drops, run):
-            record()
     catch_up.start(project)
 
 

@@ -11,6 +11,7 @@ from annotator.sentences import boundaries
 from annotator.sentences.outline import Sentence, sentences_of
 from annotator.web.access import ProjectAPIView
 from annotator.web.described import described
+from annotator.web.rest import validated
 
 
 class SplitSerializer(serializers.Serializer[Any]):
@@ -28,9 +29,7 @@ class SplitView(ProjectAPIView):
     @extend_schema(request=SplitSerializer, responses={204: None})
     def post(self, request: Request, slug: str, pk: int, sentence: int) -> Response:
         """Split a sentence. Both parts get new ids, and their labels go back for a decision."""
-        given = SplitSerializer(data=request.data)
-        given.is_valid(raise_exception=True)
-        boundaries.split(self.member, pk, sentence, given.validated_data["offset"])
+        boundaries.split(self.member, pk, sentence, validated(SplitSerializer, request.data)["offset"])
         return Response(status=204)
 
 

@@ -103,4 +103,5 @@ def _is_adjudicated(stored: Stored) -> bool:
         return False
     if review.gold or stored.status in FOR_ADJUDICATOR:
         return True
-    return len(review.active) > 1 and any(work.finished for work in review.active)
+    active = review.active
+    return len(active) > 1 and any(work.finished for work in active)

@@ -144,19 +144,16 @@ def _give(member: Member, review_id: int) -> int | None:
     """None if the review has left the pool before its lock was had."""
 
     def joined(stored: Stored) -> Review:
-        return _with_empty_set(stored.review, member) if stored.status == "open" else stored.review
+        review = stored.review
+        return review.with_work(review.blank(member.name)) if stored.status == "open" else review
 
     for stored in changes.change(member.project, [review_id], joined, "", "assign"):
         return next((pk for pk, work in stored.sets() if (work.kind, work.by) == ("annotator", member.name)), None)
     return None
 
 
-def _with_empty_set(review: Review, member: Member) -> Review:
-    return review.with_work(Work(member.name, sentences=({},) * len(review.sentences)))
-
-
 def _for_training(review: Review, member: Member) -> Review:
-    return _with_empty_set(replace(review, gate="own", round=review.round or training.ROUND), member)
+    return replace(review.with_work(review.blank(member.name)), gate="own", round=review.round or training.ROUND)
 
 
 class _InUse(Exception):

@@ -87,7 +87,7 @@ def single_sets(reviews: Iterable[Review], findings: Findings, who: str = "") ->
                 f"This format cannot tell the work of {makers[False]} from the predictions of the model "
                 f"{makers[True]}. Choose whose to write (in a command, --who)."
             )
-        yield whole, works[0] if works else Work("", sentences=({},) * len(review.sentences))
+        yield whole, works[0] if works else review.blank("")
     if passed and not written:
         names = ", ".join(sorted(passed))
         raise Refusal(f"This format holds one person's work, or the gold. Choose whose (in a command, --who): {names}.")

@@ -17,6 +17,7 @@ from corpus.scheme.attributes import (
     Part,
     answer_faults,
     holds,
+    remembered,
     unanswered,
     values_of,
     visible,
@@ -24,7 +25,6 @@ from corpus.scheme.attributes import (
 
 # An attribute's owner is one of these two, or a span type by its name.
 REVIEW, SENTENCE = "@review", ""
-_MOST_REMEMBERED = 10_000  # distinct answers; free text has no end of them
 Bundle = tuple[tuple[str, ...], tuple[str, ...]]  # the names of attributes and of links that depend on each other
 
 
@@ -169,18 +169,10 @@ class Scheme(Part, frozen=True, dict=True):
         """The class that a sentence label falls in, such as `opinionated`; None if it is not evaluative."""
         return self.consequences(SENTENCE, label).evaluative_class
 
-    def consequences(self, owner: str, answers: Answers) -> Consequences:
-        """A corpus repeats the same few answers, so they are worked out once."""
-        key = owner, *answers.items()
-        if (found := self._consequences.get(key)) is None:
-            if len(self._consequences) > _MOST_REMEMBERED:
-                self._consequences.clear()
-            found = self._consequences[key] = self._work_out(owner, answers)
-        return found
-
     @cached_property
-    def _consequences(self) -> dict[object, Consequences]:
-        return {}
+    def consequences(self) -> Callable[[str, Answers], Consequences]:
+        """Of an owner and its answers."""
+        return remembered(self._work_out)
 
     def _work_out(self, owner: str, answers: Answers) -> Consequences:
         attributes = self.owners[owner]
@@ -216,11 +208,6 @@ def from_data(data: Any) -> Scheme:
         raise Refusal(f"The scheme is not valid: {error}.") from None
     check(scheme)
     return scheme
-
-
-def to_data(scheme: Scheme) -> dict[str, Any]:
-    data: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(scheme))
-    return data
 
 
 def from_toml(source: str | bytes) -> Scheme:

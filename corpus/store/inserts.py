@@ -115,6 +115,8 @@ def _set_tables(scheme: Scheme, sets: Sequence[NewSet]) -> SetTables:
     spans: list[tuple[int, Span, str]] = []
     links: list[tuple[int, str, int]] = []
     for number, (_, review, sentence_ids, work) in enumerate(sets):
+        if not (work.spans or work.remarks or any(work.sentences)):
+            continue
         remarks = map(work.remarks.get, range(len(work.sentences)))
         labels += zip(repeat(number), sentence_ids, work.sentences, remarks, strict=False)
         places = {span.id: place for place, span in enumerate(work.spans, len(spans))}

@@ -1,3 +1,4 @@
+import msgspec
 import pytest
 
 from corpus.errors import Refusal
@@ -10,7 +11,7 @@ DEFAULT = scheme.default_scheme()
 
 def test_the_default_scheme_survives_toml_and_json():
     assert scheme.from_toml(scheme.to_toml(DEFAULT)) == DEFAULT
-    assert scheme.from_data(scheme.to_data(DEFAULT)) == DEFAULT
+    assert scheme.from_data(msgspec.to_builtins(DEFAULT)) == DEFAULT
 
 
 def test_every_sentence_key_sets_a_whole_label():

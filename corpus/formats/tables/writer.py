@@ -215,7 +215,7 @@ def _laid_out(
         meta = [
             json.dumps(v, ensure_ascii=False) if isinstance(v, dict | list) else v for v in map(review.meta.get, keys)
         ]
-        for work in review.annotations or [Work("", sentences=({},) * len(review.sentences))]:
+        for work in review.annotations or [review.blank("")]:
             for row in layout.rows(review, work):
                 yield review.id, review.topic, work.signature, " ".join(work.finished), *row, *meta
 

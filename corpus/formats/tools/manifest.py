@@ -165,7 +165,7 @@ class Bundle:
         what = f"{losses.REVIEW_LABELS}, which are in {NAME}, where other tools do not see them"
         self._findings.add("note", what, count=sum(map(len, labels.values())))
         self._manifest.reviews[stem] = Entry(review.id, review.topic, review.meta, finished, labels, review.language)
-        return stem, works or {UNANNOTATED: Work("", sentences=({},) * len(review.sentences))}
+        return stem, works or {UNANNOTATED: review.blank("")}
 
     def _on_words(self, review: Review, work: Work) -> Work:
         if not (implicit := sum([span.is_implicit for span in work.spans])):

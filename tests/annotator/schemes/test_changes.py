@@ -1,3 +1,4 @@
+import msgspec
 import pytest
 from django.urls import reverse
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from annotator.workflow import changes
 from benchmarks import corpora
 from corpus.scheme.attributes import Attribute
 from corpus.scheme.changes import SchemeChange
-from corpus.scheme.definition import Scheme, SpanType, default_scheme, to_data, to_toml
+from corpus.scheme.definition import Scheme, SpanType, default_scheme, to_toml
 from corpus.scheme.renames import Rename, Renaming
 from corpus.store import reads
 from corpus.values import Review
@@ -83,7 +84,7 @@ def test_a_span_type_is_mapped_onto_another(study):
     ],
 )
 def test_the_api_refuses_a_harmful_scheme(annotated, change, cause):
-    change(data := to_data(default_scheme()))
+    change(data := msgspec.json.decode(msgspec.json.encode(default_scheme())))
     reply = patch(annotated, scheme=data)
     assert (reply.status_code, annotated.project.scheme) == (400, default_scheme())
     assert cause in reply.json()["detail"]
