@@ -151,7 +151,7 @@ def _set_up(stack, folder, mode, with_helpers):
     if mode == "team":
         others = {"PostgreSQL": services.postgresql(durable=True), "Redis": services.redis_server()}
     others = {name: stack.enter_context(server) for name, server in others.items()}
-    lab = Lab(folder, *(server.url for server in others.values()), OPINIONATE_JOB_LEASE="1", OPINIONATE_CORES="2")
+    lab = Lab(folder, *(server.url for server in others.values()), OPINIONATE_JOB_LEASE="2", OPINIONATE_CORES="2")
     lab.seed(ANNOTATORS, 100, TAKERS)
     ours = {"server": stack.enter_context(lab.server())}
     helper = partial(strike_helper, ours["server"], _helper_processes)
