@@ -25,6 +25,7 @@ PIPE_BYTES, SWITCH_SECONDS = 2**18, 0.0005
 PARTS_AHEAD = 3  # for each process
 # Ctrl+C is the parent's to handle.
 _PROGRAM = f"import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); import {__name__} as this; this.serve()"
+_running: set[subprocess.Popen[bytes]] = set()  # the helpers of all this process's crews
 log = logging.getLogger(__name__)
 
 
@@ -51,7 +52,8 @@ class Helpers:
         sys.setswitchinterval(SWITCH_SECONDS)
 
     def grow(self, size: int) -> int:
-        while len(self._processes) < min(size, self._most):
+        # An import has two crews at a time. Many downloads at once must not have one each.
+        while len(self._processes) < min(size, self._most) and len(_running) < 2 * self._most:
             try:
                 process = _start()
             except OSError as error:
@@ -59,6 +61,7 @@ class Helpers:
                 self._most = 0
             else:
                 self._processes.append(process)
+                _running.add(process)
                 self._feeders.append(threading.Thread(target=self._feed, args=[process], daemon=True))
                 self._feeders[-1].start()
         return 1 + PARTS_AHEAD * len(self._processes)
@@ -73,6 +76,7 @@ class Helpers:
     def close(self) -> None:
         for process in self._processes:
             process.kill()
+            _running.discard(process)
             self._offers.put(None)
         for feeder in self._feeders:
             feeder.join()

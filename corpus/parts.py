@@ -12,13 +12,14 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import closing
+from functools import partial
 from itertools import islice
 from operator import length_hint
 from typing import Any, Generic, Protocol, TypeVar
 
 T = TypeVar("T")
 Part = tuple[Any, ...]  # the arguments of one call
-SECONDS_PER_HELPER = 0.7  # of work in sight, which pay for starting one
+SECONDS_PER_HELPER = 0.7  # of work in sight, which pay for starting one. A worker is there already, and pays sooner
 
 
 class Offer(Protocol):
@@ -68,9 +69,11 @@ def share(function: Callable[..., T], parts: Iterable[Part], most_helpers: int =
     """
     rest, spent, done = iter(parts), 0.0, 0
 
-    def helpers_wanted() -> int:
-        left = length_hint(rest, done)  # if that is unknown, as many again
-        return min(int(spent / done * left / SECONDS_PER_HELPER), left, most_helpers + 1)
+    def seconds_left() -> float:
+        return spent / done * length_hint(rest, done)  # if their number is unknown, as many again
+
+    def room(crew: Crew) -> int:
+        return crew.grow(min(int(seconds_left() / SECONDS_PER_HELPER), length_hint(rest, done), most_helpers))
 
     def timed(*part: Any) -> T:
         nonlocal spent, done
@@ -81,9 +84,9 @@ def share(function: Callable[..., T], parts: Iterable[Part], most_helpers: int =
 
     for part in rest:
         yield timed(*part)
-        if helpers_wanted() and (crew := hire(function)):
+        if seconds_left() > SECONDS_PER_HELPER / 4 and (crew := hire(function)):
             with closing(crew):
-                yield from _with_crew(crew, timed, rest, lambda: crew.grow(min(helpers_wanted(), most_helpers)))
+                yield from _with_crew(crew, timed, rest, partial(room, crew))
             return
 
 

@@ -1,8 +1,14 @@
 import json
+import pickle
 import re
+from contextlib import nullcontext
+from unittest.mock import Mock
 
 import requests
+from redis import Redis
 
+from corpus.jobs import broker, crews
+from corpus.jobs.models import Job
 from tests.serving import wait_for
 from tests.team.annotators import Annotator
 from tests.team.lab import table
@@ -60,3 +66,16 @@ def test_while_the_database_is_away_every_route_says_so(team, postgresql):
 
 def test_a_worker_needs_redis(laptop):
     assert "needs REDIS_URL" in laptop.run("worker", check=False).stderr
+
+
+def test_a_worker_runs_only_parts_that_bear_their_jobs_seal(redis, monkeypatch):
+    monkeypatch.setattr(broker, "client", lambda: Redis.from_url(redis.url))
+    monkeypatch.setattr(broker, "sending", lambda: nullcontext(Mock()))  # the test itself is the worker
+    for sender, expected in ((Job(pk=1, key="right"), 7), (Job(pk=1, key="wrong"), None)):
+        parcel = crews.Workers(abs, sender).offer((-7,))
+        worker = crews.Parcel(Job(pk=1, key="right"), parcel.name)
+        worker.work_on()
+        assert parcel.done() and not parcel.cancel()
+        parcel.job = worker.job
+        result = parcel.result()
+        assert (result and pickle.loads(result)) == expected
