@@ -2,7 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import partial
+from itertools import chain
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from agreement.presentation.downloads import render
 from agreement.presentation.sheets import figure_table
@@ -14,13 +18,17 @@ from agreement.reports.disagreements import Disagreement, in_review
 from agreement.reports.figures import Report
 from agreement.reports.item_table import item_table
 from agreement.reports.layout import Layout
-from agreement.reports.predictions import count_models
+from agreement.reports.predictions import ModelCounts, count_models
 from agreement.reports.selection import Selection
 from agreement.reports.settings import Settings
 from corpus.formats import reader
-from corpus.values import Corpus
+from corpus.formats.batches import Batch
+from corpus.parts import batches, share
+from corpus.scheme.definition import Scheme
+from corpus.values import Corpus, Review
 
 __all__ = ["Selection", "Settings", "disagreements", "figure_table", "item_table", "read", "render", "report"]
+_PART = 200  # reviews
 
 
 def read(*paths: str | Path) -> Corpus:
@@ -31,17 +39,29 @@ def read(*paths: str | Path) -> Corpus:
 
 def report(corpus: Corpus, settings: Settings | None = None, intervals: bool = True) -> Report:
     """Every figure: for each pair of annotators, all of them together, each against gold, and each model."""
-    settings, layout = (settings or Settings()).under(corpus.scheme), Layout(corpus.scheme)
-    counted, predicted, left_out = [], [], Counter[str]()
-    for review in corpus.reviews:
-        if reason := settings.omits_review(review):
-            left_out[reason] += 1
-        else:
-            counts = count_review(layout, settings, review)
-            counted.append(Counted(review.id, review.topic, review.round, review.opened_early, counts))
-            if of_models := count_models(layout, settings, review):
-                predicted.append((review.id, of_models))
-    return assemble(layout, settings, counted, left_out, predicted, intervals)
+    scheme, left_out = corpus.scheme, Counter[str]()
+    settings = (settings or Settings()).under(scheme)
+
+    def wanted() -> Iterator[Review]:
+        for review in corpus.reviews:
+            if reason := settings.omits_review(review):
+                left_out[reason] += 1
+            else:
+                yield replace(review, meta={})  # which may hold any object, and is not counted
+
+    parts = ((Batch(batch),) for batch in batches(wanted(), _PART))
+    found = list(chain.from_iterable(share(partial(_count, scheme, settings), parts)))
+    predicted = [(counted.id, of_models) for counted, of_models in found if of_models]
+    return assemble(Layout(scheme), settings, [counted for counted, _ in found], left_out, predicted, intervals)
+
+
+def _count(scheme: Scheme, settings: Settings, batch: Batch) -> list[tuple[Counted, tuple[ModelCounts, ...]]]:
+    layout, found = Layout(scheme), []
+    for review in batch.reviews:
+        counts = count_review(layout, settings, review)
+        counted = Counted(review.id, review.topic, review.round, review.opened_early, counts)
+        found.append((counted, count_models(layout, settings, review)))
+    return found
 
 
 def comparison(corpus: Corpus, settings: Settings | None = None, intervals: bool = True) -> Report:

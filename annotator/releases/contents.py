@@ -50,19 +50,23 @@ def pack(
                     yield review
 
         statistics = describe(Corpus(scheme, written("gold.jsonl", map(_gold_only, reviews("Writing the gold")))))
-        compared = reviews("Measuring agreement")
+        released, reports = reviews("Measuring agreement and writing the data set"), []
         if order.with_annotators:
-            compared = written("annotators.jsonl", compared)
-        report = api.report(Corpus(scheme, compared))
-        released, publication = Corpus(scheme, reviews("Writing the data set")), order.publication.titled(title)
-        dataset.add_to(archive, "dataset/", released, Findings(), publication, GOLD, lambda _: card.of_report(report))
+            released = written("annotators.jsonl", released)
+
+        def measure(corpus: Corpus) -> list[str]:
+            reports.append(api.report(corpus))
+            return card.of_report(reports[0])
+
+        publication = order.publication.titled(title)
+        dataset.add_to(archive, "dataset/", Corpus(scheme, released), Findings(), publication, GOLD, measure)
         brief = replace(statistics, targets={topic: found[:10] for topic, found in statistics.targets.items()})
         archive.writestr("scheme.toml", to_toml(scheme))
         archive.writestr("guidelines.md", guidelines)
         archive.writestr("statistics.txt", as_text(brief, scheme))
         archive.writestr("statistics.json", msgspec.json.format(msgspec.json.encode(statistics)))
         for kind in ("html", "json"):
-            archive.writestr(f"agreement.{kind}", api.render(report, kind, title))
+            archive.writestr(f"agreement.{kind}", api.render(reports[0], kind, title))
         held = [name for name in _CONTENTS if order.with_annotators or name != "annotators.jsonl"]
         listed = [f"| `{name}` | {_CONTENTS[name]} |" for name in held]
         about = [f"# {inert(title)}", "", *[f"- {inert(note)}" for note in notes], ""]

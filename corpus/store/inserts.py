@@ -139,7 +139,7 @@ def _set_tables(scheme: Scheme, sets: Sequence[NewSet]) -> SetTables:
 def _insert_sets(project_id: int, tables: SetTables, imported: bool) -> list[int]:
     now, count = moment(), len(tables.sets["by"])
     times = {column: [now if done else None for done in tables.sets[column]] for column in _FINISHED}
-    common = {"project_id": [project_id] * count, "imported": [imported] * count}
+    common: Table = {"project_id": [project_id] * count, "imported": [imported] * count}
     ids = insert_table(models.AnnotationSet, {**tables.sets, **times, **common})
     insert_table(models.SentenceLabel, _resolved(tables.labels, set_id=ids))
     span_ids = insert_table(models.Span, _resolved(tables.spans, set_id=ids))

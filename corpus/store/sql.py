@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import cache
 from itertools import chain, islice
 from operator import itemgetter
+from types import GenericAlias
 from typing import Any, TypeVar
 
 import msgspec
@@ -70,7 +71,9 @@ class Columns:
     """
 
     def __init__(self, types: Mapping[str, Any]) -> None:
-        self._decoders = [msgspec.json.Decoder(list[kind], strict=kind is not bool) for kind in types.values()]
+        self._decoders = [
+            msgspec.json.Decoder(GenericAlias(list, kind), strict=kind is not bool) for kind in types.values()
+        ]
         sqlite = [
             f"json_group_array({name})"
             if kind in (int, str, bool)
