@@ -63,7 +63,7 @@ def restore_predictions(project: Project, receipt: Receipt, review_ids: Sequence
             if work.kind == "suggestion" and (stored.pk, work.by) in back:
                 back[stored.pk, work.by].new_id = pk
     ReplacedPredictions.objects.bulk_update(back.values(), ["new_id"])
-    project.sets.filter(pk__in=[row.new_id for row in back.values()]).update(imported=True)
+    project.sets.filter(pk__in=[row.new_id for row in back.values() if row.new_id]).update(imported=True)
 
 
 def restore_settings(project: Project, receipt: Receipt) -> list[str]:

@@ -248,3 +248,9 @@ def test_semeval_is_recognised_with_its_keys_in_any_order(read):
     opinions = [{"Polar_expression": [["Good"], ["0:4"]], "Polarity": "Positive"}] * 50
     saved = json.dumps([{"opinions": opinions, "sent_id": "a-1", "text": "Good bed"}])
     assert read({"a.json": saved}).format == "semeval"
+
+
+def test_an_id_from_the_content_does_not_depend_on_the_spacing(read):
+    spacings = ["Clean room. Good bed.", " Clean room.  Good bed. ", "Clean\u00a0room.\tGood\nbed."]
+    ids = {read({"a.csv": f'topic,text\nInn,"{text}"\n'}).reviews[0].id for text in spacings}
+    assert len(ids) == 1
