@@ -42,9 +42,11 @@ class Bench:
     def study(self, reviews: Iterable[Review] = ()) -> None:
         from django.test import Client
 
+        from annotator.accounts.models import User
+
         self.project = installation.project(f"study {time.monotonic_ns()}", reviews)
         self.client = Client(headers={"host": "localhost"})
-        self.client.force_login(self.project.members.get(name="lead").user)
+        self.client.force_login(User.objects.get(username="lead"))
 
     @contextmanager
     def timed(self, name: str) -> Iterator[None]:

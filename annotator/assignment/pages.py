@@ -33,13 +33,14 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
             return _report(request, member, rounds.hand_out(member, form.round(chosen)).notes)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
+    now = progress(project, pace=False)
     context = {
         "form": form,
         "chosen": len(chosen),
-        "now": progress(project, pace=False),
+        "now": now,
         "members": active,
         "marked": rounds.marked_for_training(project).count(),
-        "started": undoing.started_rounds(project),
+        "started": undoing.started_rounds(project, [each.name for each in now.rounds]),
         "topics": rounds.topics(project),
         "job": deals.under_way(project),
     }

@@ -4,7 +4,7 @@ It is one transaction that holds all the round's reviews, so a first save either
 comes after it and is refused. That is why it works on rows: as values, a large round would hold them for a minute.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 
@@ -29,7 +29,7 @@ ACTIVITY = ("edited", "sentence_finished", "expression_finished")
 
 def remember(joined: Sequence[Stored], for_training: bool) -> None:
     """Notes how these reviews stood before they joined a round."""
-    BeforeRound.objects.filter(review__in=[stored.pk for stored in joined]).delete()
+    remove(BeforeRound, [stored.pk for stored in joined])
     notes = []
     for stored in joined:
         review = stored.review
@@ -39,22 +39,24 @@ def remember(joined: Sequence[Stored], for_training: bool) -> None:
     BeforeRound.objects.bulk_create(notes)
 
 
-def started_sets(project: Project) -> QuerySet[AnnotationSet]:
+def started_sets() -> QuerySet[AnnotationSet]:
     """The annotators' sets on which there has been work since their review joined its round."""
     ever, since = Q(imported=True), Q()
     for field in ACTIVITY:
         ever |= Q(**{f"{field}__isnull": False})
         since |= Q(**{f"{field}__gt": F("review__before_round__at")})
-    return project.sets.filter(since | (ever & Q(review__before_round__isnull=True)), kind="annotator")
+    return AnnotationSet.objects.filter(since | (ever & Q(review__before_round__isnull=True)), kind="annotator")
 
 
 def started_checks(project: Project) -> QuerySet[AnnotationSet]:
     return project.sets.filter(kind="check").exclude(**dict.fromkeys(ACTIVITY))
 
 
-def started_rounds(project: Project) -> set[str]:
-    by_checks = started_checks(project).values_list("take__round__name", flat=True).distinct()
-    return {*started_sets(project).values_list("review__round", flat=True).distinct(), *by_checks}
+def started_rounds(project: Project, names: Iterable[str]) -> set[str]:
+    """Each round is looked through only as far as its first work."""
+    by_checks = set(started_checks(project).values_list("take__round__name", flat=True).distinct())
+    begun = project.reviews.filter(Exists(started_sets().filter(review=OuterRef("pk"))))
+    return {name for name in names if name in by_checks or begun.filter(round=name).exists()}
 
 
 def undo(project: Project, name: str) -> int:
@@ -66,7 +68,7 @@ def undo(project: Project, name: str) -> int:
         raise Refusal(f"There is no round called “{name}”.")
     checks = project.sets.filter(kind="check", take__round__in=terms)
     writes.touch(project.reviews.filter(pk__in=checks.values("review")))  # which locks them
-    started = {*started_sets(project).filter(review__round=name).values_list("by", flat=True)}
+    started = {*started_sets().filter(review__in=reviews).values_list("by", flat=True)}
     if started := started.union(started_checks(project).filter(take__round__in=terms).values_list("by", flat=True)):
         raise Conflict(
             f"{name} cannot be undone, since it holds work by {listed(sorted(started))}. "
@@ -122,4 +124,4 @@ def _put_back(reviews: QuerySet[Review]) -> None:
         noted = Review.objects.filter(pk__in=chunk)
         noted.filter(gate_open=False).update(gate=Subquery(before.values("gate")))  # open sentences stay open
         noted.update(round=Subquery(before.values("round")), training=Subquery(before.values("training")))
-        BeforeRound.objects.filter(review__in=chunk).delete()
+        remove(BeforeRound, chunk)

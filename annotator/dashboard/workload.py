@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count, OuterRef, Q, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, Subquery
 from django.utils import timezone
 
 from annotator.accounts import join_links
@@ -79,8 +79,9 @@ def _completion(member: Member) -> Completion | None:
 
 def own_training(member: Member) -> OwnTraining | None:
     """None until they have finished a training review."""
-    project, done = member.project, blindness.own_sets(member).filter(kind="annotator", step="done").values("review")
-    finished = project.reviews.filter(pk__in=done, training=True, excluded=False).order_by("pk")
+    project, done = member.project, blindness.own_sets(member).filter(kind="annotator", step="done")
+    training = project.reviews.filter(training=True, excluded=False).order_by("pk")
+    finished = training.filter(Exists(done.filter(review=OuterRef("pk"))))
     if not (count := finished.count()):
         return None
     teachers = [each.name for each in project.members.exclude(pk=member.pk) if each.adjudicates]
@@ -92,10 +93,10 @@ def own_training(member: Member) -> OwnTraining | None:
 
 def before_the_gate(project: Project) -> dict[str, dict[str, int]]:
     """For each round with reviews before the gate: how many reviews each of its annotators has left to label."""
-    shut = project.reviews.filter(gate__in=stages.SHARED_GATES, status__in=["labelling", "labels", "waiting"])
-    held = shut.filter(sets__kind="annotator", sets__step__in=["sentence", "waiting"]).values_list("round", "sets__by")
+    sets = project.sets.filter(kind="annotator", step__in=["sentence", "waiting"])
+    shut = sets.filter(review__gate__in=stages.SHARED_GATES, review__status__in=["labelling", "labels", "waiting"])
     found: dict[str, dict[str, int]] = {}
-    for name, by, left in held.annotate(left=Count("sets", filter=Q(sets__step="sentence"))):
+    for name, by, left in shut.values_list("review__round", "by").annotate(left=Count("pk", filter=Q(step="sentence"))):
         found.setdefault(name, {})[by] = left
     return found
 

@@ -13,6 +13,7 @@ from corpus.errors import Refusal
 from corpus.problems import sentence_gaps
 from corpus.status import FOR_ADJUDICATOR
 from corpus.store import writes
+from corpus.store.removal import remove
 from corpus.store.stored import Stored
 
 Merged = tuple[Stored, Adjudication | None]  # None where there is nothing to merge
@@ -65,6 +66,7 @@ def store(
 
 
 def count(project: models.Project, results: Sequence[Merged]) -> None:
+    adjudicated = {stored.pk for stored, _ in results if _is_adjudicated(stored)}
     rows = [
         DisputeCount(
             review_id=stored.pk,
@@ -76,11 +78,10 @@ def count(project: models.Project, results: Sequence[Merged]) -> None:
             confidence=result.confidence if result else None,
         )
         for stored, result in results
-        if _is_adjudicated(stored)
+        if stored.pk in adjudicated
     ]
     DisputeCount.put(project, rows)
-    if apart := [stored.pk for stored, _ in results if not _is_adjudicated(stored)]:
-        DisputeCount.objects.filter(review__in=apart).delete()
+    remove(DisputeCount, [stored.pk for stored, _ in results if stored.pk not in adjudicated])
 
 
 def behind(project: models.Project) -> QuerySet[models.Review]:

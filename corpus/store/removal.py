@@ -1,4 +1,4 @@
-"""Deletes reviews or sets with all that hangs on them. The ORM would first build each sentence and span."""
+"""Deletes rows, such as reviews, with all that hangs on them. The ORM would first build each sentence and span."""
 
 from collections.abc import Iterable, Iterator
 
@@ -11,11 +11,11 @@ from corpus.store.sql import marks, query
 _AT_ONCE = 5000  # ids in one statement
 
 
-@transaction.atomic(savepoint=False)
 def remove(model: type[Model], ids: Iterable[int]) -> None:
     for chunk in batches(ids, _AT_ONCE):
-        for statement in _statements(model, f"id IN {marks(chunk)}"):
-            query(statement, chunk)
+        with transaction.atomic(savepoint=False):
+            for statement in _statements(model, f"{model._meta.pk.column} IN {marks(chunk)}"):
+                query(statement, chunk)
 
 
 def _statements(model: type[Model], where: str) -> Iterator[str]:

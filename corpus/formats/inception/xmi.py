@@ -2,7 +2,7 @@
 
 from functools import cached_property
 from itertools import filterfalse
-from typing import Any
+from typing import Any, cast
 
 from lxml import etree
 
@@ -102,7 +102,7 @@ class _Document:
 
     def _structure(self, element: Element) -> Structure:
         name, layer, features = self._types.of(element.tag)
-        given = dict(element.items())
+        given = cast(dict[str, str], dict(element.items()))
         given.pop(_ID, None)
         begin, end, sofa = given.pop("begin", 0), given.pop("end", None), given.pop("sofa", None)
         found = Structure(name, layer, bool(sofa), None if end is None else (int(begin), int(end)), {}, {})
