@@ -26,7 +26,7 @@ IMPORTED = 5000  # reviews in each import
 
 
 def measure() -> dict[str, object]:
-    figures = {}
+    figures: dict[str, object] = {}
     for database in DATABASES:
         with _working(database) as (lab, annotators):
             found = _at_once(lab, annotators) | dict(_each_job(lab, annotators, REVIEWS))
@@ -88,7 +88,8 @@ def _at_once(lab: Lab, annotators: list[Annotator]) -> dict[str, object]:
 
 def _annotate(annotator: Annotator, start: float, end: Future[float]) -> list[float]:
     """Each time counts from when the save was due, so that a stall is charged to every save that it holds up."""
-    times, due = [], start + random.Random(annotator.name).random()
+    times: list[float] = []
+    due = start + random.Random(annotator.name).random()
     while True:
         time.sleep(max(0, due - time.monotonic()))
         if end.done() and due > end.result():
