@@ -1,7 +1,7 @@
 """Kills the server's processes at random while people work, then checks that nothing was lost or doubled.
 
-`python -m tests.team.faults --kills 500` runs that many kills in each mode, side by side. The seed fixes the victims,
-the pauses and the edits; what each kill interrupts also depends on the machine.
+`python -m tests.team.faults --kills 500` runs that many kills in each mode, side by side. The seed fixes the edits;
+what each kill interrupts also depends on the machine.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from collections import Counter
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import psutil
@@ -27,8 +28,7 @@ from tests.team.leads import Lead, Studies
 
 ANNOTATORS = 4
 TAKERS = 3  # who work through an open round
-REVIEWS = 400  # in each of the studies: enough for its jobs to be shared
-HELPER_SECONDS = 6  # how long a kill waits for a helper to be at work
+REVIEWS = 800  # in each of the studies: enough for its jobs to be shared
 
 
 def strike(program, part, rng):
@@ -47,30 +47,26 @@ def strike(program, part, rng):
     program.start()
 
 
-def strike_helper(program, find, rng):
-    """Kills a process that has done or begun another's parts. If none turns up, it says so and kills any child."""
-    deadline = time.monotonic() + HELPER_SECONDS
-    while time.monotonic() < deadline:
-        with suppress(psutil.NoSuchProcess):
-            if helpers := find(program):
-                rng.choice(helpers).kill()
-                return None
-        time.sleep(0.03)
-    strike(program, "child", rng)
-    return " (none at work, so any child)"
+def strike_helper(helpers, rng):
+    """Kills a process that is at work on another's parts, and says whether there was one."""
+    with suppress(psutil.NoSuchProcess):
+        if found := helpers():
+            rng.choice(found).kill()
+            return True
+    return False
 
 
 def _helper_processes(server):
     """Those that have had the time to start."""
     helpers = [each for each in server.family() if "helper_processes" in " ".join(each.cmdline())]
-    return [each for each in helpers if each.cpu_times().user > 0.5]
+    return [each for each in helpers if each.cpu_times().user > 0.4]
 
 
 def _sharing_workers(worker):
     """The process that says, just now, that it begins a part."""
     with worker.log.open() as log:
         log.seek(0, 2)
-        time.sleep(0.03)
+        time.sleep(0.1)
         begun = [line for line in log if "Working on a part" in line]
     return [each for each in worker.family() if any(f"[{each.pid}]" in line for line in begun)]
 
@@ -84,22 +80,36 @@ def _let_a_job_start(lab, stop):
             stop.wait(0.1)
 
 
-def _spare_last_attempts(lab):
-    """Or no job that takes longer than the pause between kills would end, and the later kinds would never run."""
+def _is_last_attempt(lab):
+    with suppress(psycopg2.Error):
+        return bool(lab.sql("SELECT id FROM jobs_job WHERE state = 'running' AND attempt = 3"))
+    return False
 
-    def none_left():
-        with suppress(psycopg2.Error):
-            time.sleep(0.1)
-            return not lab.sql("SELECT id FROM jobs_job WHERE state = 'running' AND attempt = 3")
 
-    wait_for(none_left, 600)
+def _strikes(lab, victims, helpers, rng, stop):
+    """Kills for ever, and yields each victim's name. Shuffled rounds let even a short run strike all of them."""
+    while True:
+        for name in rng.sample(list(victims), len(victims)):
+            _let_a_job_start(lab, stop)
+            time.sleep(rng.uniform(0, 1.2))
+            # Helpers come and go with the jobs, so they are struck as they turn up.
+            if struck := rng.random() < 0.5 and strike_helper(helpers, rng):
+                yield "helper"
+            # Or no job that takes longer than the pause would end, and the later kinds would never run.
+            sparing, deadline = rng.random() < 0.9, time.monotonic() + 120
+            while sparing and _is_last_attempt(lab) and time.monotonic() < deadline:
+                time.sleep(0.1)
+                if not struck and (struck := strike_helper(helpers, rng)):
+                    yield "helper"
+            strike(*victims[name], rng)
+            yield name
 
 
 def run(folder, mode, kills, seed=1, reviews=REVIEWS):
     """Returns counts of what happened. Raises AssertionError if anything was lost."""
     rng, stop, struck = random.Random(seed), threading.Event(), Counter()
     with ExitStack() as stack:
-        lab, victims = _set_up(stack, folder, mode, with_helpers=reviews >= REVIEWS)
+        lab, victims, helpers = _set_up(stack, folder, mode)
         annotators = [Annotator(lab, name, seed) for name in lab.people if name.startswith("annotator")]
         Taker.open_round(lab, 4 * kills)
         takers = [Taker(lab, name) for name in lab.people if name.startswith("taker")]
@@ -115,16 +125,10 @@ def run(folder, mode, kills, seed=1, reviews=REVIEWS):
         with ThreadPoolExecutor(len(duties)) as pool:
             working, began = [pool.submit(duty) for duty in duties], time.monotonic()
             try:
-                # Shuffled rounds, so that even a short run strikes every victim.
-                plan = [name for _ in range(kills) for name in rng.sample(list(victims), len(victims))][:kills]
-                for name in plan:
-                    _let_a_job_start(lab, stop)
-                    time.sleep(rng.uniform(0, 1.2))
-                    if rng.random() < 0.9:
-                        _spare_last_attempts(lab)
+                for name in islice(_strikes(lab, victims, helpers, rng, stop), kills):
+                    struck[name] += 1
                     if any(each.done() for each in working):
                         break
-                    struck[name + (victims[name](rng) or "")] += 1
                 pace = round((time.monotonic() - began) / kills, 1)
             finally:
                 stop.set()
@@ -146,7 +150,7 @@ def run(folder, mode, kills, seed=1, reviews=REVIEWS):
         }
 
 
-def _set_up(stack, folder, mode, with_helpers):
+def _set_up(stack, folder, mode):
     others = {}
     if mode == "team":
         others = {"PostgreSQL": services.postgresql(durable=True), "Redis": services.redis_server()}
@@ -154,27 +158,26 @@ def _set_up(stack, folder, mode, with_helpers):
     lab = Lab(folder, *(server.url for server in others.values()), OPINIONATE_JOB_LEASE="2", OPINIONATE_CORES="2")
     lab.seed(ANNOTATORS, 100, TAKERS)
     ours = {"server": stack.enter_context(lab.server())}
-    helper = partial(strike_helper, ours["server"], _helper_processes)
+    helpers = partial(_helper_processes, ours["server"])
     if mode == "team":
         ours["worker"] = stack.enter_context(lab.worker(processes=3, OPINIONATE_LOG="debug"))
-        helper = partial(strike_helper, ours["worker"], _sharing_workers)
-    victims = {
-        f"{name}, {part}": partial(strike, ours[name], part) for name in ours for part in ("whole", "parent", "child")
-    }
-    victims |= {name: partial(strike, server, "whole") for name, server in others.items()}
-    return lab, victims | ({"helper": helper} if with_helpers else {})
+        helpers = partial(_sharing_workers, ours["worker"])
+    victims = {f"{name}, {part}": (ours[name], part) for name in ours for part in ("whole", "parent", "child")}
+    return lab, victims | {name: (server, "whole") for name, server in others.items()}, helpers
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--kills", type=int, default=120)
     parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--reviews", type=int, default=REVIEWS, help="in each study")
     parser.add_argument("--mode", choices=["laptop", "team"])
     parser.add_argument("--keep", type=Path, help="a new folder in which to keep the logs")
     arguments = parser.parse_args()
     modes = [arguments.mode] if arguments.mode else ["laptop", "team"]
     with tempfile.TemporaryDirectory() as scratch, ProcessPoolExecutor(len(modes)) as processes:
         folder = arguments.keep or Path(scratch)
-        runs = {mode: processes.submit(run, folder / mode, mode, arguments.kills, arguments.seed) for mode in modes}
+        options = arguments.kills, arguments.seed, arguments.reviews
+        runs = {mode: processes.submit(run, folder / mode, mode, *options) for mode in modes}
         for mode, counts in runs.items():
             print(json.dumps({mode: counts.result()}, indent=1), flush=True)

@@ -97,7 +97,7 @@ class Studies(_Asker):
 
     def __init__(self, lab, reviews):
         super().__init__(lab)
-        self.annotated, self.mostly_plain = long_jobs.study_file(reviews), long_jobs.study_file(3, plain=reviews)
+        self.annotated, self.mostly_plain = long_jobs.study_file(reviews), long_jobs.study_file(3, plain=reviews // 5)
         self.made = self.compared = 0
         self.expected = self._study()
 
