@@ -106,3 +106,12 @@ def test_f_between_two_acos_files_is_the_plain_computation_on_their_lines(data, 
         a, b = tuples(lines, parts), tuples(changed, parts)
         assert figures[name].marked == (len(a), len(b))
         assert figures[name].f1 == pytest.approx(2 * len(a & b) / (len(a) + len(b)))
+
+
+def test_the_page_has_whole_names_in_its_plot_and_no_column_for_missing_topics():
+    differing = work("a", spans=opinion()), work("b", spans=opinion(category="SERVICE#GENERAL"))
+    made = api.report(Corpus(ACOS, [replace(review(TEXT, *differing), topic="")]), api.Settings())
+    page = api.render(made, "html", "Report").decode()
+    assert '<text x="12">Opinion · Category, first level</text>' in page
+    assert "Reviews with most disagreement" in page
+    assert ">Topic<" not in page
