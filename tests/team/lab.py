@@ -48,7 +48,12 @@ class Lab:
         """It has a data folder of its own, as it would on another host."""
         log, env = self.folder / f"{name}.log", self.env | {"OPINIONATE_HOME": str(self.folder / name)} | env
         command = [*OPINIONATE, "worker", "--processes", processes]
-        return Program(command, log, lambda: "waiting for jobs" in log.read_text(), env, cwd=ROOT)
+
+        def is_waiting():  # the log also holds what it said before it was killed
+            return f"[{worker.process.pid}] annotator.celery: This worker is waiting" in log.read_text()
+
+        worker = Program(command, log, is_waiting, env, cwd=ROOT)
+        return worker
 
     def api(self, name="lead", project="study"):
         return API(f"{self.url}/api/projects/{project}/", self.people[name]["token"])
