@@ -91,9 +91,9 @@ def own_training(member: Member) -> OwnTraining | None:
     return OwnTraining(count, scored, list(answered))
 
 
-def before_the_gate(project: Project) -> dict[str, dict[str, int]]:
+def before_the_gate(project: Project, at: tuple[str, ...] = ("sentence", "waiting")) -> dict[str, dict[str, int]]:
     """For each round with reviews before the gate: how many reviews each of its annotators has left to label."""
-    sets = project.sets.filter(kind="annotator", step__in=["sentence", "waiting"])
+    sets = project.sets.filter(kind="annotator", step__in=at)
     shut = sets.filter(review__gate__in=stages.SHARED_GATES, review__status__in=["labelling", "labels", "waiting"])
     found: dict[str, dict[str, int]] = {}
     for name, by, left in shut.values_list("review__round", "by").annotate(left=Count("pk", filter=Q(step="sentence"))):
@@ -104,9 +104,9 @@ def before_the_gate(project: Project) -> dict[str, dict[str, int]]:
 def _reasons(member: Member) -> list[str]:
     waiting = blindness.own_sets(member).filter(step="waiting", review__excluded=False)
     rounds = waiting.values_list("review__round", "review__gate").annotate(Count("pk")).order_by("review__round")
-    labelling, reasons = before_the_gate(member.project), []
+    labelling, reasons = before_the_gate(member.project, at=("sentence",)), []
     for name, gate, count in rounds:
-        people = {by: left for by, left in labelling.get(name, {}).items() if left}
+        people = labelling.get(name, {})
         others = [left for by, left in people.items() if by != member.name]
         if member.name in people:
             until = "you and everyone else have labelled all the round's sentences"
