@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from annotator.accounts.models import Member
 from annotator.assignment import undoing
-from annotator.workflow import changes, sightings
+from annotator.workflow import blindness, changes
 from corpus import models, stages
 from corpus.errors import Refusal
 from corpus.parts import batches
@@ -57,7 +57,7 @@ def assign(
             # Locked first, or someone's first look at a review could be recorded just after this has read the record.
             if len(lock_reviews(project.reviews.filter(pk__in=ids))) < len(ids):
                 raise Refusal("Some of these reviews are not in this project.")
-            seen = sightings.on(ids)
+            seen = blindness.seen_among(ids)
             changes.change(project, ids, given, "", "assign")
             if round_name:
                 undoing.remember(joined, training)

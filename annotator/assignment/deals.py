@@ -13,7 +13,7 @@ from annotator.accounts.models import Member
 from annotator.assignment import assignments
 from annotator.assignment.plans import Plan
 from annotator.web.wording import counted
-from annotator.workflow import sightings
+from annotator.workflow import blindness
 from annotator.workflow.models import Seen
 from corpus.errors import Conflict
 from corpus.jobs import queue
@@ -83,7 +83,7 @@ def _still_possible(project: Project, whole: Deal, plan: Plan) -> dict[int, list
     reviews = project.reviews.filter(pk__in=plan)
     excluded = dict(reviews.order_by("pk").select_for_update(no_key=True).values_list("pk", "excluded"))
     members = {member.pk: member for member in project.members.filter(active=True)}
-    seen, finished = sightings.on(list(plan)), set()
+    seen, finished = blindness.seen_among(list(plan)), set()
     if whole.withdraw:
         leaver = project.sets.filter(review__in=plan, kind="annotator", by=whole.withdraw)
         finished = set(leaver.filter(step="done").values_list("review", flat=True))

@@ -33,14 +33,13 @@ def page(request: HttpRequest, member: Member) -> HttpResponse:
             return _report(request, member, rounds.hand_out(member, form.round(chosen)).notes)
         except Refusal as refusal:
             form.add_error(None, str(refusal))
-    now = progress(project, pace=False)
     context = {
         "form": form,
         "chosen": len(chosen),
-        "now": now,
+        "now": progress(project, pace=False),
         "members": active,
         "marked": rounds.marked_for_training(project).count(),
-        "started": undoing.started_rounds(project, [each.name for each in now.rounds]),
+        "started": undoing.started_rounds(project),
         "topics": rounds.topics(project),
         "job": deals.under_way(project),
     }

@@ -4,9 +4,9 @@ It is one transaction that holds all the round's reviews, so a first save either
 comes after it and is refused. That is why it works on rows: as values, a large round would hold them for a minute.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, F, Min, OuterRef, Q, QuerySet, Subquery
 
 from annotator.assignment.models import BeforeRound
 from annotator.web.wording import listed
@@ -52,11 +52,13 @@ def started_checks(project: Project) -> QuerySet[AnnotationSet]:
     return project.sets.filter(kind="check").exclude(**dict.fromkeys(ACTIVITY))
 
 
-def started_rounds(project: Project, names: Iterable[str]) -> set[str]:
+def started_rounds(project: Project) -> set[str]:
     """Each round is looked through only as far as its first work."""
     by_checks = set(started_checks(project).values_list("take__round__name", flat=True).distinct())
     begun = project.reviews.filter(Exists(started_sets().filter(review=OuterRef("pk"))))
-    return {name for name in names if name in by_checks or begun.filter(round=name).exists()}
+    firsts = project.reviews.values("round").annotate(first=Min("pk")).values("first")
+    rounds = Review.objects.filter(Exists(begun.filter(round=OuterRef("round"))), pk__in=firsts)
+    return by_checks.union(rounds.values_list("round", flat=True))
 
 
 def undo(project: Project, name: str) -> int:

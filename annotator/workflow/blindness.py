@@ -7,7 +7,7 @@
 - Seeing others' work is recorded, and that review can then not be assigned to that person.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from django.db.models import Exists, OuterRef, QuerySet
 
@@ -15,6 +15,7 @@ from annotator.accounts.models import Member
 from annotator.workflow.models import Seen
 from corpus import stages
 from corpus.models import AnnotationSet, Review
+from corpus.store.sql import marks, query
 
 
 def own_sets(member: Member) -> QuerySet[AnnotationSet]:
@@ -66,6 +67,12 @@ def still_blind(review_id: int) -> set[str]:
     members = Member.objects.filter(project__reviews=review_id, active=True)
     seen = Seen.objects.filter(review=review_id).values("member")
     return set(members.exclude(pk__in=seen).values_list("name", flat=True))
+
+
+def seen_among(review_ids: Sequence[int]) -> set[tuple[int, int]]:
+    """Each member who has seen others' work on one of these few reviews, with that review."""
+    sql = f"SELECT member_id, review_id FROM workflow_seen WHERE review_id IN {marks(review_ids)}"
+    return set(query(sql, review_ids))
 
 
 def has_seen(name: str, review_id: int) -> bool:

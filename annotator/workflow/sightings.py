@@ -1,6 +1,6 @@
 """Writes the record of who has seen others' work, for the gateway and the search index."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from django.db import connection, transaction
 
@@ -26,13 +26,6 @@ def record(member: Member, review_ids: Iterable[int]) -> None:
         unseen = [pk for (pk,) in query(sql, [*chunk, member.pk, member.name])]
         for ids in batches(unseen, _LOCKED_AT_ONCE):
             _record(member, ids)
-
-
-def on(review_ids: Sequence[int]) -> set[tuple[int, int]]:
-    """Each member who has seen others' work on one of these few reviews, with that review."""
-    return set(
-        query(f"SELECT member_id, review_id FROM workflow_seen WHERE review_id IN {marks(review_ids)}", review_ids)
-    )
 
 
 @transaction.atomic
