@@ -1,6 +1,5 @@
 """Brings up Django and the database for commands that need them."""
 
-import gc
 import os
 import sys
 import time
@@ -10,6 +9,7 @@ from pathlib import Path
 import django
 
 from corpus.errors import Refusal
+from corpus.parts import collect_seldom
 
 
 def set_up() -> None:
@@ -50,7 +50,7 @@ def tune_for_jobs() -> None:
     """Lowers this process's priority and keeps it to one core, so that jobs do not slow down saves and pages."""
     # Before NumPy loads: on a busy machine its threads would spin, waiting for each other.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    gc.set_threshold(100_000)  # an import makes millions of tuples, and none is garbage
+    collect_seldom()
     if hasattr(os, "nice"):
         os.nice(5)
     # Linux may share the cores by session first. A worker started as a service has a session of its own.

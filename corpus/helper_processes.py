@@ -4,7 +4,6 @@ Each is a new interpreter, which speaks through its standard input and output. `
 that imported us once more, and forking is not safe with threads and open connections.
 """
 
-import gc
 import logging
 import os
 import pickle
@@ -18,6 +17,7 @@ from queue import SimpleQueue
 from typing import IO, Any
 
 from corpus.errors import Refusal
+from corpus.parts import collect_seldom
 
 NICENESS = 5
 # A helper's result is read a pipeful at a time, and each read waits for the busy caller to give up the interpreter.
@@ -131,7 +131,7 @@ def serve() -> None:
     """The life of a helper process."""
     if hasattr(os, "nice"):
         os.nice(max(0, NICENESS - os.nice(0)))
-    gc.set_threshold(100_000)
+    collect_seldom()
     requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # No library may read our messages, or print into them.
     nothing = os.open(os.devnull, os.O_RDWR)

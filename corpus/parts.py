@@ -7,6 +7,7 @@ The caller works on the parts too, and does again whatever a helper fails to han
 time, and an error in a part is raised by the caller's own run of it.
 """
 
+import gc
 import pickle
 import time
 from collections import deque
@@ -53,6 +54,11 @@ def _helpers(function: Callable[..., object]) -> Crew | None:
 
 # Django replaces this, since its parts need the database and may go to Celery's workers.
 hire: Callable[[Callable[..., object]], Crew | None] = _helpers
+
+
+def collect_seldom() -> None:
+    """For a process that does long work. A part makes some 100,000 values, none in a cycle, and frees them itself."""
+    gc.set_threshold(300_000)
 
 
 def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:

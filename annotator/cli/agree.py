@@ -1,7 +1,6 @@
 """`opinionate agree`: an agreement report on files, with no database, or on a project."""
 
 import argparse
-import gc
 import os
 import sys
 from pathlib import Path
@@ -17,6 +16,7 @@ from corpus.errors import Refusal
 from corpus.formats import owners
 from corpus.formats.destinations import output
 from corpus.formats.tables import spreadsheet
+from corpus.parts import collect_seldom
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    gc.set_threshold(200_000)  # values hold no cycles, so frequent collections find nothing
+    collect_seldom()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on a busy machine, its threads wait for each other
     from agreement import api
     from agreement.reports.census import Incomparable

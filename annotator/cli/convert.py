@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from annotator.cli import files
 from corpus.formats import owners, writer
 from corpus.formats.findings import Findings
+from corpus.parts import collect_seldom
 from corpus.values import Corpus
 
 
@@ -17,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    collect_seldom()
     publication = files.publication(arguments)
     corpus, findings = files.read_paths(arguments), Findings()
     reviews = owners.assigned(corpus.reviews, files.ownership(arguments))

@@ -6,6 +6,7 @@ from typing import BinaryIO
 from annotator import installation
 from annotator.cli import files, progress
 from corpus.formats.findings import Findings
+from corpus.parts import collect_seldom
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -14,6 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    collect_seldom()
     installation.prepare()
     from annotator.projects.creation import find_project
     from annotator.transfer import exports

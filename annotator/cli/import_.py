@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from annotator import installation
 from annotator.cli import files, progress
 from corpus.errors import Refusal
+from corpus.parts import collect_seldom
 from corpus.scheme import templates
 
 
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    collect_seldom()
     ownership = replace(files.ownership(arguments), add_matches=arguments.add_matches)
     read = files.read(arguments)
     installation.prepare()
