@@ -8,6 +8,7 @@ from annotator.transfer import exports
 from annotator.workflow import blindness
 from corpus.formats import corpus_file
 from corpus.formats.registry import FORMATS, WRITERS
+from corpus.store import tokens
 from tests.examples import OPINION, review, span, work
 
 DOWNLOAD = "/api/projects/hotels/download/"
@@ -87,3 +88,12 @@ def test_a_format_with_one_set_tells_only_of_what_it_wrote(study, to):
     losses = export.write(io.BytesIO())
     assert (export.summary.reviews, list(export.summary.sets)) == (1, ["a"])
     assert not [each for each in losses if "which is a model" in each.message]
+
+
+def test_the_editor_shows_the_tokens_that_an_export_gave_whatever_the_tokeniser_does_since(study, monkeypatch):
+    study.add(replace(review(TEXT), tokens=()))
+    study.assign(study.a)
+    exported = json.loads(b"".join(study.client(study.lead).get(DOWNLOAD).streaming_content).splitlines()[1])
+    monkeypatch.setattr(tokens, "tokenize", lambda text: ((0, len(text)),))
+    shown = study.client(study.a).get(f"/api/projects/hotels/sets/{study.set_of(study.a).pk}/").json()
+    assert shown["tokens"] == exported["tokens"] == [list(token) for token in review(TEXT).tokens]
