@@ -1,7 +1,6 @@
 """Reads a UIMA CAS in XMI."""
 
 from functools import cached_property
-from itertools import filterfalse
 from typing import Any, cast
 
 from lxml import etree
@@ -24,7 +23,7 @@ _DECIMAL = ("uima.cas.Float", "uima.cas.Double")
 _NULL = "0"
 _TOKEN = "{http:///de/tudarmstadt/ukp/dkpro/core/api/segmentation/type.ecore}Token"
 _ALL_BUT_TOKENS: Any = etree.ETXPath(f"*[not(self::{_TOKEN})]")
-_TOKEN_COLUMNS: Any = [etree.ETXPath(f"{_TOKEN}/@{name}", smart_strings=False) for name in (_ID, "begin", "end")]
+_TOKEN_COLUMNS: Any = [etree.ETXPath(f"{_TOKEN}/@{name}", smart_strings=False) for name in ("begin", "end")]
 
 
 class Types:
@@ -78,12 +77,12 @@ class _Document:
             raise Refusal("it holds no text: UIMA's Sofa element is absent")
         views = [view for view in self._root.iterchildren(_VIEW) if view.get("sofa") == sofa.get(_ID)]
         members = " ".join([view.get("members", "") for view in views]).split()
-        ids, starts, ends = (column(self._root) for column in _TOKEN_COLUMNS)
-        if not len(ids) == len(starts) == len(ends):
-            raise Refusal("one of its tokens lacks its xmi:id, its begin or its end")
-        extents = dict(zip(ids, zip(map(int, starts), map(int, ends), strict=True), strict=True))
-        tokens = list(filter(None, map(extents.get, members)))
-        others = [self.find(key) for key in filterfalse(extents.__contains__, members)]
+        others = [self.find(key) for key in filter(self._others.__contains__, members)]
+        starts, ends = (column(self._root) for column in _TOKEN_COLUMNS)
+        if len(starts) == len(ends) == len(members) - len(others):
+            tokens = list(zip(map(int, starts), map(int, ends), strict=True))
+        else:  # some belong to another view
+            tokens = [at for key in members if key not in self._others and (at := self.find(key).at)]
         return Cas(sofa.get("sofaString", ""), tokens, others, self.find)
 
     def find(self, key: str) -> Structure:

@@ -6,6 +6,7 @@ import pytest
 from corpus import parts
 from corpus.errors import Refusal
 from corpus.formats.inception import project
+from corpus.formats.inception.layers import TOKEN
 
 
 def tsv(layers, *rows):
@@ -259,3 +260,14 @@ def test_other_processes_read_what_this_one_would(read, monkeypatch):
     assert shared.reviews == alone.reviews
     assert [each.count for each in shared.findings] == [3]
     assert list(shared.findings) == list(alone.findings)
+
+
+def test_the_tokens_of_another_view_are_not_the_texts(read):
+    types = cassis.TypeSystem()
+    token = types.create_type(TOKEN)
+    cas = cassis.Cas(types, sofa_string="Sea-view bed")
+    cas.add_all([token(begin=0, end=8), token(begin=9, end=12)])
+    other = cas.create_view("translation")
+    other.sofa_string = "Bett"
+    other.add(token(begin=0, end=4))
+    assert read({"d.xmi": cas.to_xmi(), "TypeSystem.xml": types.to_xml()}).reviews[0].tokens == ((0, 8), (9, 12))
