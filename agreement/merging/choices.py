@@ -112,26 +112,6 @@ def overturned(choices: list[Chosen], after: Adjudication) -> list[Chosen]:
     return [choice for choice in choices if not stands(choice)]
 
 
-def unannounced(choices: list[Chosen], after: Adjudication) -> list[Chosen]:
-    """The overturned choices with no open dispute on their attribute, their words or their sentence's label."""
-    attributes, places = set[str](), []
-    for point in after.open:
-        if point.is_review_label:
-            attributes.update(point.attrs)
-        elif point.mention:
-            places += [span.at for span in point.mention.spans.values()]
-        else:
-            ((start, end),) = after.collation.subject(point)
-            places += [((start, end),), ((start, start),)]  # its words, and the place of its implicit spans
-
-    def is_announced(choice: Chosen) -> bool:
-        if isinstance(choice, ChosenAnswer):
-            return choice.attribute in attributes
-        return any(overlap(choice.at, at) for at in places)
-
-    return [choice for choice in overturned(choices, after) if not is_announced(choice)]
-
-
 def _shapes(mention: Mention) -> set[tuple[str, tuple[Range, ...]]]:
     return {(span.type, span.at) for span in mention.spans.values()}
 

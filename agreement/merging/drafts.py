@@ -110,6 +110,7 @@ class Draft:
 
     def _reach(self, mention: Mention) -> None:
         """Considers a mention that stands by itself, or that an undecided link may yet lead to."""
+        self._reached.add(mention.id)
         if mention.id in self._carried or self.verdicts.is_ruled_out(mention):
             self._expect(mention)
         else:
@@ -127,23 +128,23 @@ class Draft:
         self._live.add(shape.key)
         versions = self.verdicts.taken(shape)
         if versions is None:
-            self._live.update([point.key for point in self._details[mention.id]])
             self._expect(mention)
-            self._foresee(mention)
+            self._ask_details(mention)
         for version in versions or ():
             if version[0] in mention.spans:
                 self._place(mention, version, self.verdicts.decided(shape))
 
     def _expect(self, mention: Mention) -> None:
         """What all agree on stays in gold for as long as a link to it may still be taken."""
-        self._reached.add(mention.id)
         for name, span in mention.spans.items():
-            if span.links:
-                self._due += [end for _, end in self.collation.linked(name, span, span.links)]
+            for ids in span.links.values():
+                self._due += [self.collation.mention_of[name, key] for key in ids]
 
-    def _foresee(self, mention: Mention) -> None:
-        """A link that a person took can need a version that they passed over. It comes at once, while they look."""
+    def _ask_details(self, mention: Mention) -> None:
+        """For a mention whose shape is open."""
         for point in self._details[mention.id]:
+            self._live.add(point.key)
+            # A link that a person took can need a version that they passed over. It comes at once, while they look.
             if point.key in self._judged and (names := self.decisions[point.key].annotators):
                 unplaced = _Placed(mention.id, mention, names, mention.spans[names[0]], [], False, 1)
                 for link in self._links_from(unplaced, point.roles, names):

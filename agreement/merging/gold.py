@@ -299,8 +299,6 @@ class Adjudication:
     def _edited(self) -> dict[str, Origin]:
         """The disputes whose label, value or link a person has written, each with the origin of what they wrote."""
         gold, found = self.gold, {}
-        written = {span.id: span for span in gold.spans if not is_merged(span)}
-        ids, drafted = (gold_ids(gold, self.draft), placed(gold, self.draft)) if written else ({}, {})
         for point in self.disputes:
             if point.is_review_label:
                 attributes = self.collation.attributes(point)
@@ -310,10 +308,15 @@ class Adjudication:
                 position = point.sentence or 0
                 if is_written(gold, position) and not unanswered(self.scheme.sentence, gold.sentences[position]):
                     found[point.key] = remark_of(gold, position).origin
-            else:
-                span = written.get(ids.get(point.mention.id, ""))
-                if span and _part(span, point) != _part(drafted[span.id], point):
-                    found[point.key] = span.origin
+        details = [(point, point.mention.id) for point in self.disputes if point.mention and point.type]
+        ids, spans = gold_ids(gold, self.draft) if details else {}, {span.id: span for span in gold.spans}
+        written = [
+            (point, span) for point, key in details if (span := spans.get(ids.get(key, ""))) and not is_merged(span)
+        ]
+        drafted = placed(gold, self.draft) if written else {}
+        for point, span in written:
+            if _part(span, point) != _part(drafted[span.id], point):
+                found[point.key] = span.origin
         return {key: origin or Origin("edited") for key, origin in found.items()}
 
 

@@ -1,7 +1,7 @@
 """Gathers the annotators' spans into mentions: at most one span from each, all meant for the same words."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import combinations
 from operator import itemgetter
 
@@ -78,12 +78,14 @@ def without_repeats(scheme: Scheme, work: Work) -> Work:
                 repeats[span.id] = first
     if not repeats:
         return work
+    ids = {span.id: span.id for span in work.spans} | repeats
+    return replace(work, spans=tuple(relinked(span, ids) for span in work.spans if span.id not in repeats))
 
-    def relinked(span: Span) -> Span:
-        links = {role: tuple(dict.fromkeys(repeats.get(key, key) for key in ids)) for role, ids in span.links.items()}
-        return replace(span, links=links)
 
-    return replace(work, spans=tuple(relinked(span) for span in work.spans if span.id not in repeats))
+def relinked(span: Span, ids: Mapping[str, str]) -> Span:
+    """With its links led to the spans that `ids` names in place of their ends, and without those to any other."""
+    links = {role: tuple(dict.fromkeys([ids[key] for key in ends if key in ids])) for role, ends in span.links.items()}
+    return replace(span, links={role: ends for role, ends in links.items() if ends})
 
 
 def extent(text: str, span: Span) -> tuple[Range, ...]:

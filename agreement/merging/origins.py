@@ -24,7 +24,7 @@ def digest(value: object) -> str:
 
 
 def span_digest(span: Span) -> str:
-    links = span.links and {role: sorted(ids) for role, ids in span.links.items() if ids}
+    links = {role: sorted(ids) for role, ids in span.links.items() if ids} if span.links else {}
     return digest((span.type, span.at, span.attrs, links))
 
 
@@ -49,17 +49,13 @@ def values_fit(one: Span, other: Span) -> bool:
     return all(other.attrs.get(name, answer) == answer for name, answer in one.attrs.items())
 
 
-def label_digest(work: Work, position: int) -> str:
-    return answers_digest(work.sentences[position], work.remarks.get(position, NO_REMARK).nothing)
-
-
-def answers_digest(label: Answers, nothing: bool) -> str:
+def label_digest(label: Answers, nothing: bool) -> str:
     """Of a sentence's label, and of whether it is said to have nothing to mark."""
-    return _answers_digest(nothing, *label.items())
+    return _label_digest(nothing, *label.items())
 
 
 @lru_cache(maxsize=1024)  # a study has few different labels
-def _answers_digest(nothing: bool, *answers: tuple[str, Answer]) -> str:
+def _label_digest(nothing: bool, *answers: tuple[str, Answer]) -> str:
     return digest((dict(answers), nothing))
 
 
@@ -85,9 +81,9 @@ def is_written(gold: Work, position: int) -> bool:
     """Whether this sentence's label was written by hand or imported."""
     if not (label := gold.sentences[position]):
         return False
-    remark = gold.remarks.get(position, NO_REMARK)
+    remark = remark_of(gold, position)
     origin = remark.origin
-    return origin is None or origin.source not in _MERGED or origin.digest != answers_digest(label, remark.nothing)
+    return origin is None or origin.source not in _MERGED or origin.digest != label_digest(label, remark.nothing)
 
 
 def written_answers(gold: Work) -> set[str]:
@@ -182,9 +178,9 @@ def _stamped_remarks(old: Work, new: Work, edited: Origin) -> dict[int, Remark]:
         remark, earlier = remark_of(new, position), remark_of(old, position)
         if remark == earlier and label == old.sentences[position]:
             continue
-        now = label_digest(new, position)
+        now, before = label_digest(label, remark.nothing), label_digest(old.sentences[position], earlier.nothing)
         if not (remark.origin and remark.origin.digest == now):
-            origin = earlier.origin if now == label_digest(old, position) else replace(edited, digest=now)
+            origin = earlier.origin if now == before else replace(edited, digest=now)
             remarks[position] = replace(remark, origin=origin if label else None)
     return {position: remark for position, remark in remarks.items() if remark != Remark()}
 

@@ -1,10 +1,9 @@
 """Carries a decision over to the gold spans that were edited by hand, which reconciling leaves alone."""
 
-from collections.abc import Collection
-
 from msgspec.structs import replace
 
 from agreement.merging.drafts import Draft
+from agreement.merging.mentions import relinked
 from agreement.merging.origins import is_merged, span_digest, vouched
 from agreement.merging.points import Point
 from agreement.merging.reconciliation import gold_ids, placed
@@ -29,6 +28,7 @@ def patch(old: Work, old_draft: Draft, new: Work, new_draft: Draft, decided: Poi
             rejected = {gold_ids(old, old_draft).get(own)} - now.keys()
     spans = {span.id: span for span in old.spans}
     spans |= {key: vouched(span, span.origin) for key, span in now.items() if key not in spans and span.origin}
+    kept = {key: key for key in spans if key not in rejected}
     for span in [span for span in old.spans if not is_merged(span)]:
         changed = span
         if version := now.get(span.id):
@@ -43,11 +43,11 @@ def patch(old: Work, old_draft: Draft, new: Work, new_draft: Draft, decided: Poi
                 checks = SpanFaults(new_draft.collation.scheme, spans | {span.id: changed})
                 if any(checks.of(changed)):
                     changed = replace(version, note=span.note, unsure=span.unsure)
-        changed = _without_links(changed, rejected)
+        changed = relinked(changed, kept)
         if span_digest(changed) != span_digest(span):
             merged_at = span.origin.at if span.origin and changed.at == span.at else ()
             spans[span.id] = vouched(changed, replace(origin, at=merged_at))
-    return tuple(span for key, span in spans.items() if key not in rejected)
+    return tuple(span for key, span in spans.items() if key in kept)
 
 
 def _patched(span: Span, was: Span, now: Span) -> Span:
@@ -73,8 +73,3 @@ def _as_written(draft: Span, span: Span, point: Point) -> Span:
     attrs = {key: value for key, value in draft.attrs.items() if key not in point.attrs}
     attrs |= {key: span.attrs[key] for key in point.attrs if key in span.attrs}
     return replace(draft, attrs=attrs, links=draft.links | {role: span.links.get(role, ()) for role in point.roles})
-
-
-def _without_links(span: Span, gone: Collection[str | None]) -> Span:
-    links = {role: tuple([key for key in ids if key not in gone]) for role, ids in span.links.items()}
-    return replace(span, links={role: ids for role, ids in links.items() if ids})

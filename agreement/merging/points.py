@@ -83,7 +83,8 @@ class Collation:
         """A digest of all that is compared."""
         contents = []
         for work in self.compared.values():
-            labels = [label_digest(work, position) for position in range(len(work.sentences))]
+            empty = {position for position, remark in work.remarks.items() if remark.nothing}
+            labels = [label_digest(label, position in empty) for position, label in enumerate(work.sentences)]
             if work.review:
                 labels.append(digest(work.review))
             spans = sorted(map(span_digest, work.spans)) if self.marked else []
@@ -189,11 +190,12 @@ class Collation:
     def label(self, name: str, position: int) -> dict[str, Answer]:
         """An annotator's label, without the answers that the hierarchy hides."""
         answers = self.compared[name].sentences[position]
-        shown = visible(self.scheme.sentence, answers)
-        if len(shown) == len(answers):
+        if not self.scheme.consequences(SENTENCE, answers).faults:
             return answers
         known = {attribute.name for attribute in self.scheme.sentence}
-        return shown | {key: value for key, value in answers.items() if key not in known}
+        return visible(self.scheme.sentence, answers) | {
+            key: value for key, value in answers.items() if key not in known
+        }
 
     def answers(self, point: Point, name: str) -> dict[str, Answer]:
         """An annotator's values for a label or a detail."""
@@ -319,15 +321,18 @@ class Collation:
         return Point(f"{SENTENCE_LABEL}{start}-{end}", "sentence label", versions, position)
 
     def _shape(self, mention: Mention, names: Names) -> Point:
-        text, spans = self.review.text, list(map(mention.spans.get, names))
-        shapes = [span and (span.type, span.at) for span in spans]
+        text, spans = self.review.text, mention.spans
+        shapes: dict[str, tuple[str, tuple[Range, ...]]] = {}
+        for name in spans.keys() & names:
+            shapes[name] = spans[name].type, spans[name].at
+        if len(marked := set(shapes.values())) > 1:  # perhaps only in spaces
+            shapes = {name: (spans[name].type, extent(text, spans[name])) for name in shapes}
+            marked = set(shapes.values())
         kind: Kind = "only one annotator"
-        if len({*shapes} - {None}) > 1:  # perhaps only in spaces
-            shapes = [span and (span.type, extent(text, span)) for span in spans]
-            if len(marked := set(filter(None, shapes))) > 1:
-                kind = "type" if len(dict(marked)) > 1 else "boundary"
-        sentence = self.sentence_of(min([first_character(text, span) for span in mention.spans.values()]))
-        return Point(mention.id, kind, _grouped(names, shapes), sentence, mention)
+        if len(marked) > 1:
+            kind = "type" if len(dict(marked)) > 1 else "boundary"
+        sentence = self.sentence_of(min([first_character(text, span) for span in spans.values()]))
+        return Point(mention.id, kind, _grouped(names, list(map(shapes.get, names))), sentence, mention)
 
     def _compare_details(self, mention: Mention, names: Names, bundles: Iterable[Bundle]) -> list[Point]:
         """A point for each bundle of these annotators' spans, which are of one type."""
@@ -349,14 +354,14 @@ class Collation:
 
     def _bundles(self, span_type: str, mention: Mention, names: Names) -> list[Bundle]:
         """The scheme's for this type, and one for each attribute or link that imported work has besides."""
-        attrs, roles = self.scheme.members.get(span_type, (set(), set()))
-        strays: set[Bundle] = set()
+        known, attrs, roles = self.scheme.bundles.get(span_type, []), set[str](), set[str]()
         for name in names:
-            span = mention.spans[name]
-            if not (attrs.issuperset(span.attrs) and roles.issuperset(span.links)):
-                strays.update(((key,), ()) for key in span.attrs.keys() - attrs)
-                strays.update(((), (key,)) for key in span.links.keys() - roles)
-        return self.scheme.bundles.get(span_type, []) + sorted(strays)
+            attrs.update(mention.spans[name].attrs)
+            roles.update(mention.spans[name].links)
+        for known_attrs, known_roles in known:
+            attrs.difference_update(known_attrs)
+            roles.difference_update(known_roles)
+        return known + [((), (key,)) for key in sorted(roles)] + [((key,), ()) for key in sorted(attrs)]
 
 
 def _grouped(names: Names, answers: Sequence[object]) -> tuple[Names, ...]:

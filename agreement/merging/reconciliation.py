@@ -4,13 +4,13 @@ from msgspec.structs import replace
 
 from agreement.alignment import Alignment
 from agreement.merging.drafts import Draft
-from agreement.merging.mentions import mention_id
+from agreement.merging.mentions import mention_id, relinked
 from agreement.merging.origins import (
     NO_REMARK,
-    answers_digest,
     as_written_span,
     is_drafted,
     is_merged,
+    label_digest,
     values_fit,
     vouched,
     with_review_vouched,
@@ -61,12 +61,7 @@ def placed(gold: Work, draft: Draft) -> dict[str, Span]:
     ids = gold_ids(gold, draft)
     if list(ids.values()) == list(draft.spans):
         return draft.spans
-    spans = {}
-    for key, span in draft.spans.items():
-        if key in ids:
-            links = {role: tuple([ids[end] for end in ends if end in ids]) for role, ends in span.links.items()}
-            spans[ids[key]] = replace(span, id=ids[key], links={role: ends for role, ends in links.items() if ends})
-    return spans
+    return {ids[key]: replace(relinked(span, ids), id=ids[key]) for key, span in draft.spans.items() if key in ids}
 
 
 def gold_ids(gold: Work, draft: Draft) -> dict[str, str]:
@@ -159,7 +154,7 @@ def _with_labels(gold: Work, draft: Draft) -> Work:
         remark = remarks.get(position, NO_REMARK)
         # With no sentence level there is no label to vouch for, and the remark is the adjudicator's own.
         nothing = (remark.nothing and not old) or position in empty
-        origin = replace(origin, digest=answers_digest(label, nothing)) if origin and label else None
+        origin = replace(origin, digest=label_digest(label, nothing)) if origin and label else None
         labels[position], remarks[position] = label, replace(remark, nothing=nothing, origin=origin)
     remarks = {position: remark for position, remark in remarks.items() if remark != NO_REMARK}
     return replace(gold, sentences=tuple(labels), remarks=remarks)

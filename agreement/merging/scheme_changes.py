@@ -7,7 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from agreement.merging.origins import answers_digest, digest, span_digest
+from agreement.merging.origins import digest, label_digest, span_digest
 from agreement.merging.points import Collation, Point
 from corpus.edits import Change, DecisionChange, Label, ReviewChange, label_of, review_label, with_review_label
 from corpus.ledger import Ledger
@@ -130,7 +130,7 @@ class _Carrier:
 
 
 def _digest(label: Label, of_review: bool) -> str:
-    return digest(label.attrs) if of_review else answers_digest(label.attrs, label.remark.nothing)
+    return digest(label.attrs) if of_review else label_digest(label.attrs, label.remark.nothing)
 
 
 def _lined_up(before: dict[str, Point], after: dict[str, Point]) -> dict[str, Point]:

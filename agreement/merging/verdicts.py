@@ -7,7 +7,8 @@ from agreement.merging.origins import is_written
 from agreement.merging.points import Collation, Names, Point
 from corpus.ledger import Ledger
 from corpus.provenance import Decision, Origin, Source
-from corpus.scheme.attributes import Answer, unanswered
+from corpus.scheme.attributes import Answer
+from corpus.scheme.definition import SENTENCE
 from corpus.values import Work
 
 
@@ -84,7 +85,7 @@ class Verdicts:
             return {}
         names, needed = point.voters, len(point.voters)
         if decision and taken:
-            names, needed = [version[0] for version in taken], 1
+            names, needed = tuple([version[0] for version in taken]), 1
         elif mixes and self._by_majority and not decision and point.key not in self.reopened:
             needed = len(names) // 2 + 1
         return mixed(collation.attributes(point), [collation.answers(point, name) for name in names], needed)
@@ -92,10 +93,10 @@ class Verdicts:
     def label(self, position: int) -> tuple[dict[str, Answer], Origin | None]:
         """A sentence's label for gold, which may be the values that the versions of an open dispute share."""
         point = self.collation.labels[position]
-        if position in self.labels:
-            return self.labels[position], self._label_origin([point])
-        shared = self.values(point, None)
-        return shared, self._label_origin([point]) if shared else None
+        if point.key not in self.at_issue:
+            return self.labels[position], self._agreed
+        label = self.labels[position] if position in self.labels else self.values(point, None)
+        return label, self._label_origin([point]) if label else None
 
     def review_label(self, points: list[Point]) -> tuple[dict[str, Answer], Origin | None]:
         """What these of the review's labels give to gold, with one origin for all."""
@@ -108,8 +109,6 @@ class Verdicts:
         return self.ledger.policy == "majority"
 
     def _label_origin(self, points: list[Point]) -> Origin:
-        if len(points) == 1 and points[0].key not in self.at_issue:
-            return self._agreed
         names, decisions, unanimous = set[str](), [], True
         for point in points:
             asked, taken = self.asked(point), self.taken(point)
@@ -144,7 +143,7 @@ class Verdicts:
             own[name] = self.collation.compared[name].sentences[position]
             if own[name] == label:
                 return False
-        if unanswered(scheme.sentence, label):
+        if scheme.consequences(SENTENCE, label).unanswered:
             return False
         needs = {each.name: each.needs for each in scheme.evaluative}
         ruling = scheme.evaluative_class(label)

@@ -1,6 +1,7 @@
 """`opinionate merge`: the automatic part of adjudication, on files."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Iterator
 
@@ -26,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
+    gc.set_threshold(200_000)  # values hold no cycles, so frequent collections find nothing
     is_table = arguments.output.suffix.lower() in writer.suffixes("table")
     arguments.to = arguments.to or ("table" if is_table else "corpus")
     arguments.who = arguments.who or ("" if arguments.to == "corpus" else GOLD)

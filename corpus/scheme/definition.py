@@ -136,14 +136,6 @@ class Scheme(Part, frozen=True, dict=True):
         return {REVIEW: self.review, SENTENCE: self.sentence} | {kind.name: kind.attributes for kind in self.spans}
 
     @cached_property
-    def members(self) -> dict[str, tuple[set[str], set[str]]]:
-        """The names of each span type's attributes, and of its links."""
-        return {
-            kind.name: ({each.name for each in kind.attributes}, {each.name for each in kind.links})
-            for kind in self.spans
-        }
-
-    @cached_property
     def bundles(self) -> dict[str, list[Bundle]]:
         """Of the review and of each span type. A mix of two people's answers within one could break the scheme."""
         of_spans = {kind.name: _bundled(kind.attributes, kind.links) for kind in self.spans}

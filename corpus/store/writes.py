@@ -179,8 +179,8 @@ def _put(
         annotated = {new.review_id for new in added if new.work.spans or new.work.review or any(new.work.sentences)}
         tokens.settle([stored for stored, _ in changes if stored.pk in annotated])
         project_id = query("SELECT project_id FROM corpus_review WHERE id = %s", [added[0].review_id])[0][0]
-        for new, pk in zip(added, inserts.insert_sets(project_id, scheme, added), strict=True):
-            set_ids[new.review_id, new.work.kind, new.work.by] = pk
+        for each, pk in zip(added, inserts.insert_sets(project_id, scheme, added), strict=True):
+            set_ids[each.review_id, each.work.kind, each.work.by] = pk
     after = []
     for (stored, review), status in zip(changes, statuses, strict=True):
         ids_now = tuple([set_ids[stored.pk, work.kind, work.by] for work in review.annotations])

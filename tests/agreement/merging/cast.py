@@ -3,6 +3,8 @@
 from msgspec.structs import replace
 
 from agreement.merging import Adjudication
+from agreement.merging.choices import ChosenAnswer, overturned
+from agreement.merging.mentions import overlap
 from agreement.merging.origins import stamp
 from corpus import edits
 from corpus.scheme.definition import default_scheme
@@ -54,6 +56,26 @@ def edited(adjudication, *changes):
     """The merge after a hand edit to gold."""
     gold = edits.apply(adjudication.scheme, adjudication.review, adjudication.gold, changes)
     return adjudication.with_gold(stamp(adjudication.gold, gold, "judge")).merged()
+
+
+def unannounced(choices, after):
+    """The overturned choices with no open dispute on their attribute, their words or their sentence's label."""
+    attributes, places = set(), []
+    for point in after.open:
+        if point.is_review_label:
+            attributes.update(point.attrs)
+        elif point.mention:
+            places += [span.at for span in point.mention.spans.values()]
+        else:
+            ((start, end),) = after.collation.subject(point)
+            places += [((start, end),), ((start, start),)]  # its words, and the place of its implicit spans
+
+    def is_announced(choice):
+        if isinstance(choice, ChosenAnswer):
+            return choice.attribute in attributes
+        return any(overlap(choice.at, at) for at in places)
+
+    return [choice for choice in overturned(choices, after) if not is_announced(choice)]
 
 
 def in_gold(adjudication, words):

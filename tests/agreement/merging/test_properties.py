@@ -5,13 +5,13 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from agreement.merging import Adjudication
-from agreement.merging.choices import chosen, overturned, unannounced
+from agreement.merging.choices import chosen, overturned
 from agreement.merging.rules import Rule, undone
 from corpus.edits import Label, LabelChange, ReviewChange, SpanChange, review_label
 from corpus.problems import faults
 from corpus.values import Span
 from tests.agreement.merging import aspects
-from tests.agreement.merging.cast import SCHEME, content, edited, joined, reworked, ruled, take_all
+from tests.agreement.merging.cast import SCHEME, content, edited, joined, reworked, ruled, take_all, unannounced
 from tests.examples import BAD_FACT, NEITHER, OPINION, review, work
 
 TEXT = "The room was fine. It had no view."

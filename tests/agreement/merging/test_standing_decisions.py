@@ -4,7 +4,7 @@ import pytest
 from msgspec.structs import replace
 
 from agreement.merging import Adjudication
-from agreement.merging.choices import chosen, unannounced
+from agreement.merging.choices import chosen
 from corpus.edits import Label, LabelChange, SpanChange
 from corpus.pseudonyms import with_names
 from tests.agreement.merging.cast import (
@@ -18,6 +18,7 @@ from tests.agreement.merging.cast import (
     reworked,
     take,
     take_all,
+    unannounced,
 )
 from tests.examples import BAD_FACT, NEITHER, OPINION, span, work
 

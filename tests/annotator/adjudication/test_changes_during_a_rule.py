@@ -1,9 +1,11 @@
 """A rule works out its changes with no lock, so a review may change before they are stored."""
 
+import pickle
+
 import pytest
 
 from agreement.merging.rules import Rule
-from annotator.workflow import gold
+from annotator.workflow import changes, gold
 from tests.annotator.adjudication.desk import Desk, disputed, words
 from tests.annotator.schemes.leading import MEDIUM, patch
 
@@ -52,6 +54,22 @@ def test_a_review_claimed_meanwhile_is_passed_over(study, ruled):
 def test_a_value_renamed_meanwhile_does_not_come_back(study, ruled):
     assert ruled(lambda: patch(study, renames=[MEDIUM])) == ["Disputes settled: 2, in 2 reviews."]
     assert {span.attrs.get("strength") for span in study.review().gold.spans} == {"medium", None}
+
+
+def test_the_parts_of_each_job_can_go_to_another_process(study, judge, monkeypatch):
+    def sent(value):
+        return pickle.loads(pickle.dumps(value))
+
+    monkeypatch.setattr(changes, "BATCH", 1)
+    monkeypatch.setattr(changes, "share", lambda function, parts: [sent(sent(function)(*each)) for each in parts])
+    study.add(disputed(), disputed("r2"))
+    rule = {"dispute": "boundary", "take": "shorter"}
+    assert judge.run(judge.post("api_rules", None, **rule, preview=True))["disputes"] == 2
+    assert judge.run(judge.post("api_rules", None, **rule))["notes"] == ["Disputes settled: 2, in 2 reviews."]
+    undoing = judge.client.post(f"{judge.url('api_rules')}{study.project.rule_runs.get().pk}/undo/")
+    assert judge.run(undoing)["notes"] == ["Reviews whose disputes are open again: 2."]
+    judge.take_all("b")
+    assert judge.run(judge.post("api_finish_settled", None))["notes"] == ["Reviews finished: 1."]
 
 
 def test_a_rule_reads_no_review_without_its_kind_of_dispute(study, judge, monkeypatch):

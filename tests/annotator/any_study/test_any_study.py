@@ -10,7 +10,7 @@ from msgspec.structs import asdict, replace
 
 from agreement import api
 from agreement.merging import Adjudication
-from agreement.merging.choices import chosen, overturned, unannounced
+from agreement.merging.choices import chosen, overturned
 from agreement.reports import store
 from annotator.adjudication import queue
 from annotator.assignment import reassignment
@@ -22,6 +22,7 @@ from corpus.jobs import files
 from corpus.problems import faults, gold_problems
 from corpus.status import FOR_ADJUDICATOR, holes, releasable, status
 from corpus.store import reads, staging
+from tests.agreement.merging.cast import unannounced
 from tests.annotator.any_study.aspect_walk import AspectWalk, LabelWalk
 from tests.annotator.any_study.crowd_walk import CrowdWalk
 from tests.annotator.any_study.walk import Walk
