@@ -3,9 +3,6 @@
 5,000 reviews of about 320 words, 1,000 of them with 30 spans; one client.
 """
 
-import gzip
-import shutil
-import statistics
 import tempfile
 import time
 from collections.abc import Callable
@@ -13,18 +10,11 @@ from pathlib import Path
 
 import msgspec
 import requests
-from playwright.sync_api import Page, Response, sync_playwright
 
-from benchmarks import corpora, installation
+from benchmarks import corpora, installation, navigation
 from tests.serving import Server
 
 REVIEWS, ANNOTATED, REQUESTS = 5000, 1000, 200
-# When a review's marker, other than the old one, is first visible.
-SEEN = """old => {
-  const sheet = document.querySelector("#sheet");
-  const marker = sheet?.checkVisibility() && sheet.innerText.match(/RV\\d{5}X/);
-  return marker && marker[0] !== old && [marker[0], Date.now()];
-}"""
 
 
 def measure() -> dict[str, object]:
@@ -86,11 +76,7 @@ def _job(http: requests.Session, url: str, start: Callable[[], requests.Response
 
 
 def _annotate(url: str) -> dict[str, object]:
-    unfinished = (
-        msgspec.structs.replace(review, annotations=(msgspec.structs.replace(review.annotations[0], finished=()),))
-        for review in corpora.annotated(ANNOTATED)
-    )
-    project = installation.project("open", unfinished)
+    project = navigation.open_project(ANNOTATED)
     ids = list(project.sets.order_by("pk").values_list("pk", flat=True))
     http, sets = installation.session("a"), f"{url}/api/projects/{project.slug}/sets"
     span = {"id": "new", "type": "target", "at": [[0, 6]], "attrs": {"isReference": "false"}}
@@ -100,46 +86,4 @@ def _annotate(url: str) -> dict[str, object]:
         "save a span, median (ms)": installation.median_ms(
             lambda n: http.post(f"{sets}/{ids[n]}/edits/", json=batch), REQUESTS
         ),
-    } | _browse(http, url, f"{url}/p/{project.slug}/annotate/{ids[0]}/")
-
-
-def _browse(http: requests.Session, url: str, address: str) -> dict[str, object]:
-    with (
-        sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
-    ):
-        loads, ready, marker = [], [], ""
-        responses: list[Response] = []
-        for _ in range(5):
-            # A new context each time, so that nothing is cached.
-            for context in browser.contexts:
-                context.close()
-            responses.clear()
-            context = browser.new_context(viewport={"width": 1440, "height": 900})
-            context.add_cookies([{"name": c.name, "value": c.value or "", "url": url} for c in http.cookies])
-            page = context.new_page()
-            page.on("response", lambda response: responses.append(response))
-            marker, taken = _until_text(page, "", lambda page: page.goto(address, wait_until="commit"))
-            loads.append(taken)
-            page.locator(".sentence[aria-current]").wait_for()
-            ready.append(page.evaluate("performance.now()"))
-            page.wait_for_timeout(500)
-        assets = {r.url: r.body() for r in responses if r.url.endswith((".js", ".css"))}
-        steps = []
-        for _ in range(10):
-            marker, taken = _until_text(page, marker, lambda page: page.keyboard.press("Alt+n"))
-            steps.append(taken)
-            page.wait_for_timeout(900)
-    return {
-        "navigation to visible text, median (ms)": round(statistics.median(loads)),
-        "navigation to a working editor, median (ms)": round(statistics.median(ready)),
-        "next review to visible text, median (ms)": round(statistics.median(steps)),
-        "scripts and styles, gzipped (kB)": round(sum(len(gzip.compress(body, 6)) for body in assets.values()) / 1000),
-    }
-
-
-def _until_text(page: Page, old: str, act: Callable[[Page], object]) -> tuple[str, float]:
-    began = time.time() * 1000
-    act(page)
-    marker, seen = page.wait_for_function(SEEN, arg=old).json_value()
-    return marker, seen - began
+    } | navigation.browse(url, project)
