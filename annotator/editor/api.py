@@ -70,7 +70,7 @@ class NextView(EditorView):
     def get(self, request: Request, slug: str) -> Response:
         """The set that you should annotate next, of those that you have."""
         asked = parsed(payloads.NextQuery, request.query_params)
-        return self._next(steps.next_set(self.member, asked.after), asked)
+        return self._next(steps.next_set(self.member, asked.after), asked, asked.with_left)
 
     @extend_schema(request=described(payloads.SetQuery), responses=described(payloads.Next))
     def post(self, request: Request, slug: str) -> Response:
@@ -78,8 +78,10 @@ class NextView(EditorView):
         asked = parsed(payloads.SetQuery, request.data)
         return self._next(steps.go_on(self.member), asked)
 
-    def _next(self, pk: int | None, asked: payloads.SetQuery) -> Response:
+    def _next(self, pk: int | None, asked: payloads.SetQuery, with_left: bool = True) -> Response:
         following = open_set(self.member, pk, asked.scheme_version) if pk else None
+        if not with_left:
+            return Response(payloads.Next(following))
         left = steps.to_do(self.member).count()
         return Response(payloads.Next(following, left and left + pool.places(self.member)))
 

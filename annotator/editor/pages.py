@@ -102,16 +102,12 @@ def guidelines(request: HttpRequest, member: Member) -> HttpResponse:
 def _first_sentences(opened: AnnotationSet) -> SafeString:
     """A screenful of plain text to read while the scripts load, spaced as they will draw it."""
     roomy = opened.open if opened.editable and opened.step != "sentence" else ()
+    language = lang(opened.language)
     return format_html_join(
         "",
         '<div class="sentence"><span class="ordinal">{}</span><p class="wording early {}" {}>{}</p></div>',
         [
-            (
-                position + 1,
-                "roomy" if position in roomy else "",
-                lang(opened.language),
-                opened.text[each.start : each.end],
-            )
+            (position + 1, "roomy" if position in roomy else "", language, opened.text[each.start : each.end])
             for position, each in enumerate(opened.sentences[:FIRST_SENTENCES])
         ],
     )

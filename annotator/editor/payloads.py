@@ -72,11 +72,12 @@ class SetQuery(Struct):
 
 class NextQuery(SetQuery):
     after: Annotated[Id | None, about("A set to pass over.")] = None
+    with_left: Annotated[bool, about("Count the sets that are left, which takes a little longer.")] = True
 
 
 class Next(Struct):
     set: AnnotationSet | None
-    left: Annotated[int, about("How many of your sets can be worked on now.")]
+    left: Annotated[int | UnsetType, about("How many of your sets can be worked on now.")] = UNSET
 
 
 class Batch(Struct, omit_defaults=True, forbid_unknown_fields=True):

@@ -135,10 +135,14 @@ export class Editor extends Opened {
   /** Draws a set out of sight. That is used if `open` then gets the very same. @param {AnnotationSet} set */
   drawAhead(set) {
     if (set.tokens.length > MOST_WORDS_AHEAD) return;
-    this.#ahead = this.#page({ set, work: new Work(set), scheme: this.store.schemeOf(set) });
-    this.stageAhead(true);
-    this.#ahead.fold(this.sheet.element.clientHeight);
-    this.stageAhead(false);
+    const page = this.#page({ set, work: new Work(set), scheme: this.store.schemeOf(set) });
+    this.#ahead = page;
+    // It is taken out again before anything is painted.
+    this.sheet.element.append(page.element);
+    page.drawing.fit();
+    page.draw(page.opened);
+    page.fold(this.sheet.element.clientHeight);
+    page.element.remove();
   }
 
   /** Has the browser lay out what was drawn ahead, as it can while the server is asked. @param {boolean} staged */
@@ -235,8 +239,8 @@ export class Editor extends Opened {
    * @param {Span[]} spans @param {Omit<Editor["ghosts"], "spans">} options
    */
   setGhosts(spans, options = {}) {
+    this.sheet.stale ||= spans.length > 0 || this.ghosts.spans.size > 0;
     this.ghosts = { ...options, spans: spansById(spans) };
-    this.sheet.stale = true;
     this.update("draw");
   }
 

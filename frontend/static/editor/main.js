@@ -14,10 +14,11 @@ import { drawBars } from "./view/bars.js";
 import { drawCards } from "./view/cards.js";
 import { drawNotices } from "./view/notices.js";
 
+const start = JSON.parse(byId("start").textContent ?? "");
+const loading = new Scheme(start.scheme, start.rule).hasLevels ? importLevels() : undefined;
 // The text that came with the page is painted first.
 if (!document.hidden) await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
-const start = JSON.parse(byId("start").textContent ?? "");
-const levels = new Scheme(start.scheme, start.rule).hasLevels ? await importLevels() : undefined;
+const levels = await loading;
 export const editor = new Editor(start);
 const finishing = new Finishing(editor);
 editor.levels = levels && new levels.Levels(editor, finishing);
@@ -39,8 +40,8 @@ editor.on("draw", () => {
   drawNotices(editor);
   drawCards(editor);
 });
-editor.open(editor.start.set);
 editor.sheet.element.focus();
+editor.open(editor.start.set);
 listenToKeys(editor);
 listenToPointer(editor);
 offerGuide(editor);

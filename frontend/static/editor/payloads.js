@@ -179,13 +179,14 @@
 /**
  * @typedef {object} Next
  * @property {AnnotationSet | null} set
- * @property {number} left
+ * @property {number} [left]
  */
 
 /**
  * @typedef {object} NextQuery
  * @property {number | null} scheme_version
  * @property {number | null} after
+ * @property {boolean} with_left
  */
 
 /**

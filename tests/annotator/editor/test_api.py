@@ -89,6 +89,7 @@ def test_finishing_reports_problems_or_names_the_next_set_and_can_be_taken_back(
     assert client.post(url("api_reopen", own)).status_code == 204
     reply = client.get(url("api_next"), {"after": own.pk}).json()
     assert (reply["set"]["key"], reply["left"]) == ("r2", 2)
+    assert client.get(url("api_next"), {"after": own.pk, "with_left": "false"}).json() == {"set": reply["set"]}
     assert client.get(url("api_next"), {"after": "soon"}).status_code == 400
 
 

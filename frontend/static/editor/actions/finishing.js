@@ -79,10 +79,11 @@ export class Finishing {
   /** Goes on without finishing. */
   skip() {
     return this.#leave("Opening the next review…", async () => {
-      const reply = await this.editor.ask(this.#next);
+      const reply = await this.editor.ask(`${this.#next}&with_left=false`); // looking ahead counts them
       if (!reply) return;
-      this.#count(reply);
-      return this.ahead ? this.#open(reply.set) : this.editor.say("You have no other review to work on.");
+      if (reply.set && reply.set.id !== this.editor.set.id) return this.#open(reply.set);
+      this.#lookAhead();
+      this.editor.say("You have no other review to work on.");
     });
   }
 

@@ -37,7 +37,7 @@ export function isAntecedent(scheme, spans, span) {
 }
 
 /** @param {Scheme} scheme @param {Spans} spans @param {Span} source @param {Role} role @param {Span} target */
-export function mayLink(scheme, spans, source, role, target) {
+function mayLink(scheme, spans, source, role, target) {
   if (source.id === target.id || !role.to.includes(target.type)) return false;
   const behind = new Set(role.reference ? [target] : []);
   for (const span of behind) {

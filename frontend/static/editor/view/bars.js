@@ -29,7 +29,7 @@ export function drawBars(editor, finishing) {
     title !== name && name,
     set.training && "Training",
     set.kind === "gold" ? "Gold" : !set.own && `Work of ${set.by}`,
-    set.editable || set.own ? (editor.rating && editor.asWhole ? "Label the review" : STEPS[set.step]) : "Read-only",
+    stepTitle(editor),
     editor.labelling && `${labelled} of ${work.labels.size} labelled`,
     finishing.left && `${finishing.left} ${finishing.left === 1 ? "review" : "reviews"} to do`,
   ].filter(Boolean);
@@ -71,6 +71,15 @@ export function drawBars(editor, finishing) {
       ]
     );
   });
+}
+
+/** @param {Editor} editor */
+function stepTitle(editor) {
+  const { set, labelling, marking, rating } = editor;
+  if (!set.editable && !set.own) return "Read-only";
+  if (rating && editor.asWhole) return "Label the review";
+  if (set.step === "both" && marking && !labelling && !rating) return STEPS.expression;
+  return set.step === "both" && labelling && !marking ? STEPS.sentence : STEPS[set.step];
 }
 
 /** @param {Editor} editor */

@@ -21,23 +21,25 @@ const places = [];
 /** @param {Editor} editor */
 export function drawCards(editor) {
   if (editor.typing) return;
-  const { span, task, problems, sentence, cursor, text } = editor;
-  const links = span ? [...linksOf(span), ...linksTo(editor.work.spans, span.id)] : [];
+  const { span, task, problems, sentence, cursor, set, text, work } = editor;
+  const links = span ? [...linksOf(span), ...linksTo(work.spans, span.id)] : [];
   const current = task || editor.asWhole ? undefined : editor.labelAt(sentence);
   const asked = editor.labelling || !(editor.marking || span);
+  // All cards follow these. One that does not show the text stays from one review to the next.
+  const common = [task, editor.levels, editor.scheme, set.step, set.editable, !set.topic];
   /** @type {[unknown[], () => HTMLElement | false | undefined][]} */
   const cards = [
-    [[problems], () => (task ? taskCard(editor, task) : problemsCard(editor))],
-    [[JSON.stringify(editor.work.review), editor.levels?.review.atEnd], () => !task && editor.levels?.review.card()],
-    [[span, cursor.link, JSON.stringify(links)], () => !task && span && spanCard(editor, span, links)],
-    [[sentence], () => current && sentenceHeading(editor)],
+    [[text, problems], () => (task ? taskCard(editor, task) : problemsCard(editor))],
+    [[text, JSON.stringify(work.review), editor.levels?.review.atEnd], () => !task && editor.levels?.review.card()],
+    [[text, span, cursor.link, JSON.stringify(links)], () => !task && span && spanCard(editor, span, links)],
+    [[text, sentence], () => current && sentenceHeading(editor)],
     [[JSON.stringify(current?.attrs), asked], () => current && asked && sentenceQuestions(editor, current.attrs)],
     [[JSON.stringify(current?.remark)], () => current && sentenceFlags(editor, current.remark)],
-    [[!span], () => !task && !span && hintCard(editor)],
+    [[!span, editor.marking || work.spans.size > 0], () => !task && !span && hintCard(editor)],
   ];
   cards.forEach(([parts, make], index) => {
     places[index] ??= { element: byId("cards").appendChild(el("div")), state: [] };
-    const [{ element, state }, now] = [places[index], [text, task, editor.levels, ...parts]];
+    const [{ element, state }, now] = [places[index], [...common, ...parts]];
     if (now.every((part, at) => part === state[at])) return;
     places[index].state = now;
     const focused = element.contains(document.activeElement) && document.activeElement?.getAttribute("data-name");

@@ -3,7 +3,7 @@
 export const LINE = 26; // of text; editor.css agrees
 export const LANE = 19;
 export const LEVEL = 7;
-export const STUB = 11;
+const STUB = 11;
 const GAP = 2; // between neighbours in a lane
 const CLEARANCE = 6; // between a line's arcs and the tags of the line above
 
