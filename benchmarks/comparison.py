@@ -39,12 +39,14 @@ def _transfer(url: str) -> dict[str, object]:
     projects = [installation.project(name) for name in ("bare", "mixed", "marked")]
     bare, mixed, marked = (f"{url}/api/projects/{project.slug}" for project in projects)
     http = installation.session("lead")
+    # As for a lead who opens the page and then chooses a file, the job runner has started by the first upload.
+    http.get(f"{bare}/imports/").raise_for_status()
 
     def upload(api: str, rows: list[dict[str, object]]) -> float:
         file = ("reviews.jsonl", msgspec.json.Encoder().encode_lines(rows))
         return round(_job(http, url, lambda: http.post(f"{api}/imports/", files={"files": file}))[0], 2)
 
-    # Like the other tools, Opinionate gets raw text: it cuts the sentences and tokens itself.
+    # Like the other tools, Opinionate gets raw text: it cuts the sentences itself, and the tokens under spans.
     reviews = list(corpora.annotated(REVIEWS))
     texts: list[dict[str, object]] = [{"text": review.text, "topic": review.topic} for review in reviews]
     with_spans = [
