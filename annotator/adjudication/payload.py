@@ -23,7 +23,7 @@ def state(member: Member, stored: Stored, adjudication: Adjudication, names: boo
     blocking, waivable = actions.obstacles(adjudication, stored.pk) if due else ([], [])
     return {
         "review": stored.pk,
-        "gold": AnnotationSet.objects.get(review=stored.pk, kind="gold").pk,
+        "gold": _gold_id(stored),
         "phase": phase,
         "basis": collation.basis,
         "held_by": claims.rival(member, stored.pk),
@@ -45,6 +45,12 @@ def state(member: Member, stored: Stored, adjudication: Adjudication, names: boo
         "problems": [each for each in blocking if not (each.code == "nothing marked" and each.sentence in shut)],
         "waivable": waivable,
     }
+
+
+def _gold_id(stored: Stored) -> int:
+    """The set may have been made since the review was read."""
+    known = (pk for pk, work in stored.sets() if work.kind == "gold")
+    return next(known, 0) or AnnotationSet.objects.get(review=stored.pk, kind="gold").pk
 
 
 def _dispute(adjudication: Adjudication, point: Point, letter: dict[str, str]) -> dict[str, Any]:

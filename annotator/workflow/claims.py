@@ -8,6 +8,7 @@ from django.utils import timezone
 from annotator.accounts.models import Member
 from annotator.workflow.models import Claim
 from corpus.errors import Conflict
+from corpus.store.sql import moment, query
 
 LIFE = timedelta(minutes=10)  # an open page renews its claim
 
@@ -18,7 +19,10 @@ def live() -> QuerySet[Claim]:
 
 def rival(member: Member, review_id: int) -> str | None:
     """The name of the other adjudicator who holds the review."""
-    return live().filter(review=review_id).exclude(member=member).values_list("member__name", flat=True).first()
+    # Asked for every reply, and the ORM takes far longer to build the query than to run it.
+    sql = """SELECT m.name FROM workflow_claim c JOIN accounts_member m ON m.id = c.member_id
+        WHERE c.review_id = %s AND c.until > %s AND m.id <> %s"""
+    return next((name for (name,) in query(sql, [review_id, moment(), member.pk])), None)
 
 
 def hold(member: Member, review_id: int, take_over: bool = False) -> None:
