@@ -41,4 +41,26 @@ class Migration(migrations.Migration):
                 ("details", models.JSONField(default=dict)),
             ],
         ),
+        migrations.CreateModel(
+            name="ReplacedPredictions",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("old_id", models.BigIntegerField()),
+                ("new_id", models.BigIntegerField(null=True)),
+                ("scheme_version", models.PositiveIntegerField()),
+                ("data", models.BinaryField()),
+                (
+                    "receipt",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="replaced", to="transfer.receipt"
+                    ),
+                ),
+                (
+                    "review",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="corpus.review"
+                    ),
+                ),
+            ],
+        ),
     ]

@@ -87,6 +87,7 @@ class Migration(migrations.Migration):
                 ),
                 ("open", models.PositiveIntegerField()),
                 ("disputes", models.PositiveIntegerField()),
+                ("kinds", models.TextField(default="")),
                 ("confidence", models.FloatField(null=True)),
                 (
                     "project",
