@@ -200,7 +200,9 @@ def test_gold_is_compared_with_the_lexicon_except_where_the_lead_has_yet_to_anno
 def test_the_server_starts_without_a_learning_library(tmp_path, monkeypatch):
     code = """
 import sys
-import annotator.wsgi, annotator.urls
+import annotator.wsgi
+from annotator.web import named_views
+named_views.load_all()
 print(*sys.modules)
 """
     monkeypatch.setenv("OPINIONATE_HOME", str(tmp_path))
