@@ -6,7 +6,7 @@ from math import prod
 
 from corpus.scheme.attributes import Answer
 from corpus.scheme.definition import SENTENCE, Role, Scheme, SpanType
-from corpus.suggestions.answers import likeliest
+from corpus.suggestions.answers import Odds, likeliest
 from corpus.suggestions.builtin import features
 from corpus.suggestions.builtin.classifiers import BACKGROUND, Classifiers
 from corpus.suggestions.builtin.linear import Features, probability, score
@@ -19,17 +19,20 @@ from corpus.suggestions.sets import End, Found, Labelled, Mention, spans_of
 # The least probability at which something is suggested.
 SPAN_THRESHOLD, UNLABELLED_THRESHOLD, LINK_THRESHOLD = 0.35, 0.4, 0.15
 # In choosing the end of a link, the weight of how much the word looks like such an end whatever the span. It steadies
-# the choice when the span is wrong.
+# the choice when the span is wrong. It cannot tell the spans of one sentence apart, so they share it.
 ALONE = 0.6
 MAX_GROWTH = 4  # words added to each side of a span
 
 
-def labelled(model: Classifiers, scheme: Scheme, owner: str, example: Features, topic: str) -> Labelled:
-    odds = {
+def value_odds(model: Classifiers, owner: str, example: Features) -> Odds:
+    return {
         name: {value: probability(score(weights, example)) for value, weights in values.items()}
         for name, values in model.values[owner].items()
     }
-    return Labelled(*likeliest(scheme.owners[owner], odds, topic))
+
+
+def labelled(model: Classifiers, scheme: Scheme, owner: str, example: Features, topic: str) -> Labelled:
+    return Labelled(*likeliest(scheme.owners[owner], value_odds(model, owner, example), topic))
 
 
 class Decoder:
@@ -56,8 +59,7 @@ class Decoder:
             self._link(mention, found)
 
         def values(mention: Mention, ends: list[Extent]) -> Labelled:
-            example = features.of_span(self.words, mention.pieces, known)
-            example += features.of_setting(self.words, mention.pieces, ends)
+            example = features.of_values(self.words, mention.pieces, ends, known)
             return labelled(self.model, self.scheme, mention.kind.name, example, self.topic)
 
         return Found(self.passage, label, spans_of(self.scheme, self.habits, self.passage, found, values))
@@ -101,22 +103,25 @@ class Decoder:
         if not (linking := roles(mention.kind)):
             return
         near = features.of_links(self.words, self.features, mention.pieces[0])
-        taken = {index for each in found if each.kind is mention.kind for index in range(*each.pieces[0])}
+        alike = [each for each in found if each.kind is mention.kind]
+        share = ALONE / max(1, sum(each.odds for each in alike))
+        taken = {index for each in alike for index in range(*each.pieces[0])}
         for role in linking:
             kind, ends = self.scheme.types[role.to[0]], list[End]()
             if weights := self.model.links[mention.kind.name].get(role.name):
-                scores = {
-                    index: score(weights, example) for index, example in near.items() if self.words[index].is_word
-                }
-                ends = self._new_ends(kind, scores, set(taken)) if kind.dependent else _ends_among(found, role, scores)
+                scores = {i: score(weights, example) for i, example in near.items() if self.words[i].is_word}
+                if kind.dependent:
+                    ends = self._new_ends(kind, scores, set(taken), share)
+                else:
+                    ends = _ends_among(found, role, scores)
             if not ends and role.required and kind.implicit and self.passage.opens:
                 ends = [(0.5, Mention(kind, [IMPLICIT], 0.5))]
             mention.links[role.name] = ends
 
-    def _new_ends(self, kind: SpanType, scores: dict[int, float], used: set[int]) -> list[End]:
+    def _new_ends(self, kind: SpanType, scores: dict[int, float], used: set[int], share: float) -> list[End]:
         """The likeliest end for a link, and any other that is more likely than not."""
         if alone := self.model.spans.get(kind.name):
-            scores = {i: (1 - ALONE) * each + ALONE * score(alone, self.features[i]) for i, each in scores.items()}
+            scores = {i: (1 - share) * each + share * score(alone, self.features[i]) for i, each in scores.items()}
         ends: list[End] = []
         for index in sorted(scores, key=lambda index: -scores[index]):
             if (odds := probability(scores[index])) < (0.5 if ends else LINK_THRESHOLD):
@@ -140,6 +145,9 @@ class Decoder:
                 and score(self.model.growth[kind], features.of_growth(self.words, edge, edge + step)) > 0
             ):
                 edge += step
+            # A span may hold punctuation, but does not end in it.
+            while not self.words[edge].is_word:
+                edge -= step
             edges.append(edge)
         return edges[0], edges[1] + 1
 

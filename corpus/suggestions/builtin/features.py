@@ -12,29 +12,20 @@ REACH = 15  # words between a span and what it is linked to, at most
 NEAR = 4  # words on each side of a span that tell most about it
 _BREAKS = frozenset({",", ";", ":", "(", ")", "-", ".", "but", "subordinator"})
 _FILLERS = frozenset({"adverb", "degree", "negation", "article", "adjective", "possessive"})
-
-
-def band(word: Word) -> str:
-    """How subjective the lexicon finds a word, from 0 to 4."""
-    size = abs(word.score)
-    return "4" if word.seed else str((size >= 0.15) + (size >= 0.25) + (size >= 0.45))
-
-
-def side(word: Word) -> str:
-    return ("+" if word.score > 0 else "-") + band(word)
+_PHRASE = _FILLERS | NOUNS
 
 
 def of_words(words: list[Word]) -> list[Features]:
     """For each word, what speaks for its being in a span."""
     padded = [EDGE, EDGE, *words, EDGE, EDGE]
-    bands = [band(word) for word in words]
+    tags, bands = [word.tag for word in words], [word.band for word in words]
     strongest = max(bands, default="0")
     rivals = min(3, sum(each >= "3" for each in bands))
     length = min((len(words) - 1).bit_length(), 6)
     found, clause, subject = [], "|", "|"
     for index, word in enumerate(words):
         before2, before, _, after, after2 = padded[index : index + 5]
-        tag, level = word.tag, bands[index]
+        tag, level, side = word.tag, word.band, word.side
         features = [
             "bias",
             f"word={word.text}",
@@ -42,9 +33,9 @@ def of_words(words: list[Word]) -> list[Features]:
             f"stem={word.text[:5]}",
             f"tag={tag}",
             f"band={level}",
-            f"side={side(word)}",
+            f"side={side}",
             f"tag,band={tag},{level}",
-            f"tag,side={tag},{side(word)}",
+            f"tag,side={tag},{side}",
             f"field={word.field}",
             f"common={tag},{max(word.uses)}",
             f"ending={word.text[-3:]}",
@@ -61,8 +52,8 @@ def of_words(words: list[Word]) -> list[Features]:
             f"around={before.tag},{tag},{after.tag}",
             f"-1word={before.text},{word.base}",
             f"+1word={word.base},{after.text}",
-            f"-1band={band(before)},{tag}",
-            f"+1band={band(after)},{tag}",
+            f"-1band={before.band},{tag}",
+            f"+1band={after.band},{tag}",
             f"+1field={after.field},{tag}",
             f"strongest={level},{strongest}",
             f"rivals={rivals}",
@@ -77,9 +68,10 @@ def of_words(words: list[Word]) -> list[Features]:
             features.append("modifies")
         if word.base in listed("strength") or word.text in listed("strength"):
             features.append("graded")
-        if any(each.tag == "negation" for each in words[max(0, index - 3) : index]):
+        recent = tags[max(0, index - 3) : index]
+        if "negation" in recent:
             features.append(f"negated={tag}")
-        if any(each.tag in ("be", "pronoun_is") for each in words[max(0, index - 3) : index]):
+        if "be" in recent or "pronoun_is" in recent:
             features.append(f"predicate={tag}")
         if word.text == "like" and before.tag not in ("speaker", "negation", "degree", "do"):
             features.append("comparison")
@@ -96,15 +88,17 @@ def of_links(words: list[Word], alone: list[Features], extent: Extent) -> dict[i
     if extent == IMPLICIT:
         return {i: ["bias", *(f"implicit,{each}" for each in alone[i])] for i in range(1, len(words))}
     first, after = extent
+    head = max(words[first:after], key=lambda each: abs(each.score))
+    setting = _nearest(words[max(0, first - 5) : first][::-1], _FILLERS)  # what governs the span
     near = [*range(max(1, first - REACH), first), *range(after, min(len(words), after + REACH))]
-    return {index: _of_link(words, first, after - 1, index) for index in near}
+    return {index: _of_link(words, extent, head, setting, index) for index in near if words[index].is_word}
 
 
-def _of_link(words: list[Word], first: int, last: int, index: int) -> Features:
-    """What speaks for a link from the span that covers words `first` to `last` to the word at `index`."""
-    word, head = words[index], max(words[first : last + 1], key=lambda each: abs(each.score))
-    before, after = words[index - 1] if index else EDGE, words[index + 1] if index + 1 < len(words) else EDGE
-    way, between = ("<", words[index + 1 : first]) if index < first else (">", words[last + 1 : index])
+def _of_link(words: list[Word], extent: Extent, head: Word, setting: str, index: int) -> Features:
+    """What speaks for a link from a span to the word at `index`."""
+    word = words[index]
+    before, after = words[index - 1], words[index + 1] if index + 1 < len(words) else EDGE
+    way, between = ("<", words[index + 1 : extent[0]]) if index < extent[0] else (">", words[extent[1] : index])
     gap = len(between) if len(between) < 4 else 2 + len(between).bit_length()
     tags = [each.tag for each in between]
     kind = "noun" if word.tag in NOUNS else word.tag
@@ -112,13 +106,12 @@ def _of_link(words: list[Word], first: int, last: int, index: int) -> Features:
         kind = "compound"
     elif kind == "demonstrative" and after.tag in (*NOUNS, "adjective"):
         kind = "article"
-    nouns = min(3, sum(tag in NOUNS or tag == "pronoun" for tag in tags))
+    nouns = min(3, tags.count("noun") + tags.count("name") + tags.count("pronoun"))
     path = [tag for tag in tags if tag not in _FILLERS]
     route = ",".join(path) if len(path) < 4 else "far"
     role = "thing" if kind in ("noun", "pronoun", "pronoun_is", "demonstrative") else "other"
-    # What governs the span, what governs the word's phrase, and what follows that phrase.
-    setting = _nearest(words[max(0, first - 5) : first][::-1], _FILLERS)
-    leader = _nearest(words[max(0, index - 5) : index][::-1], _FILLERS | NOUNS)
+    # What governs the word's phrase, and what follows that phrase.
+    leader = _nearest(words[max(0, index - 5) : index][::-1], _PHRASE)
     following = _nearest(words[index + 1 : index + 5], {"adverb", "degree", "negation"})
     subject = following in ("be", "have", "do", "modal", "verb") and leader not in ("preposition", "of", "to")
     features = [
@@ -129,7 +122,7 @@ def _of_link(words: list[Word], first: int, last: int, index: int) -> Features:
         f"field={word.field}",
         f"shape={word.shape},{kind}",
         f"topic={word.in_topic},{role}",
-        f"band={band(word)}",
+        f"band={word.band}",
         f"gap={way}{gap}",
         f"kind,gap={kind},{way}{gap}",
         f"head,way={head.tag},{way},{role}",
@@ -137,7 +130,7 @@ def _of_link(words: list[Word], first: int, last: int, index: int) -> Features:
         f"route={role},{way}{route}",
         f"head,route={head.tag},{role},{way}{route}",
         f"nouns={role},{way}{nouns}",
-        f"breaks={min(2, sum(tag in _BREAKS for tag in tags))}",
+        f"breaks={min(2, sum(map(_BREAKS.__contains__, tags)))}",
         f"-1={before.text}",
         f"+1={after.text}",
         f"-1tag={before.tag},{way},{role}",
@@ -157,7 +150,10 @@ def _of_link(words: list[Word], first: int, last: int, index: int) -> Features:
 
 
 def _nearest(words: list[Word], skipped: Container[str]) -> str:
-    return next((word.tag for word in words if word.tag not in skipped), "|")
+    for word in words:
+        if word.tag not in skipped:
+            return word.tag
+    return "|"
 
 
 def of_growth(words: list[Word], inside: int, outside: int) -> Features:
@@ -172,7 +168,7 @@ def of_growth(words: list[Word], inside: int, outside: int) -> Features:
         f"words={word.text}{way}{other.text}",
         f"shapes={word.shape}{way}{other.shape}",
         f"topic={word.in_topic},{other.in_topic}",
-        f"band={way}{band(other)}",
+        f"band={way}{other.band}",
     ]
 
 
@@ -180,10 +176,10 @@ def of_span(words: list[Word], pieces: Sequence[Extent], label: Answers) -> Feat
     """What the words of a span say about its values. An implicit one has those of its sentence."""
     own = words if IMPLICIT in pieces else _within(words, pieces)
     head = max(own, key=lambda each: abs(each.score))
-    features = ["bias", f"side={side(head)}", f"tag={head.tag}", f"topic={head.in_topic}", f"shape={head.shape}"]
+    features = ["bias", f"side={head.side}", f"tag={head.tag}", f"topic={head.in_topic}", f"shape={head.shape}"]
     features += [f"label={name},{as_text(answer)}" for name, answer in label.items()]
     if any(word.tag == "negation" for word in own):
-        features += ["negated", f"negated={side(head)}"]
+        features += ["negated", f"negated={head.side}"]
     for word in own:
         features += [f"word={word.text}", f"base={word.base}"]
         for table in ("strength", "modifiers"):
@@ -196,10 +192,15 @@ def of_setting(words: list[Word], pieces: Sequence[Extent], ends: Sequence[Exten
     """What the rest of the sentence says about a span's values, such as its category. `ends` are what it links to."""
     near = words[max(1, pieces[0][0] - NEAR) : pieces[-1][1] + NEAR]
     features = [f"sentence={word.base}" for word in words]
-    features += [each for word in near for each in (f"near={word.base}", f"near,side={side(word)}")]
+    features += [each for word in near for each in (f"near={word.base}", f"near,side={word.side}")]
     for word in _within(words, ends):
         features += [f"end={word.text}", f"end,base={word.base}", f"end,field={word.field}"]
     return list(dict.fromkeys(features))
+
+
+def of_values(words: list[Word], pieces: Sequence[Extent], ends: Sequence[Extent], label: Answers) -> Features:
+    """All that may tell a span's values."""
+    return of_span(words, pieces, label) + of_setting(words, pieces, ends)
 
 
 def _within(words: list[Word], extents: Iterable[Extent]) -> list[Word]:
@@ -209,7 +210,7 @@ def _within(words: list[Word], extents: Iterable[Extent]) -> list[Word]:
 def of_sentence(words: list[Word], topicless: bool) -> Features:
     features = ["bias", f"length={min((len(words) - 1).bit_length(), 6)}", f"topicless={topicless}"]
     for before, word in pairwise(words):
-        features += [f"base={word.base}", f"tag,side={word.tag},{side(word)}", f"tags={before.tag},{word.tag}"]
+        features += [f"base={word.base}", f"tag,side={word.tag},{word.side}", f"tags={before.tag},{word.tag}"]
         features += ["topic"] * word.in_topic
     return list(dict.fromkeys(features))
 

@@ -37,7 +37,7 @@ class Examples:
         self.answers.append(answer)
         self.importance.append(importance)
 
-    def fit(self, start: Mapping[str, float], penalty: float = 3.0, answers: Sequence[bool] | None = None) -> Weights:
+    def fit(self, start: Mapping[str, float], penalty: float = 2.5, answers: Sequence[bool] | None = None) -> Weights:
         """Minimises the log loss plus `penalty` / 2 times the squared distance from the starting weights."""
         if not self.answers:
             return dict(start)

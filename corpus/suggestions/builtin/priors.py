@@ -4,10 +4,11 @@ They attach to the parts of a scheme that its evaluation rule names. Any other p
 """
 
 from corpus.scheme.attributes import Attribute
-from corpus.scheme.definition import Scheme
+from corpus.scheme.definition import Role, Scheme
 from corpus.suggestions.builtin.linear import Weights
 
 RARE = {"bias": -4.0}
+_PRONOUNS = ("pronoun", "pronoun_is", "demonstrative")
 
 # fmt: off
 _EXPRESSION = {
@@ -45,19 +46,26 @@ def for_span(scheme: Scheme, kind: str) -> Weights | None:
     return _EXPRESSION if scheme.evaluation and kind == scheme.evaluation.expression else None
 
 
-def for_link(scheme: Scheme, kind: str, role: str) -> Weights | None:
+def for_link(scheme: Scheme, kind: str, role: Role) -> Weights | None:
     rule = scheme.evaluation
     if rule is None or kind != rule.expression:
         return None
-    return {rule.target: _TARGET, rule.modifier: _MODIFIER}.get(role)
+    return {rule.target: _for_target(scheme, role, _TARGET), rule.modifier: _MODIFIER}.get(role.name)
 
 
-def for_link_end(scheme: Scheme, role: str) -> Weights | None:
+def for_link_end(scheme: Scheme, role: Role) -> Weights | None:
     """For the word at the end of a link, whatever span leads to it. A modifier is told by its place alone."""
     rule = scheme.evaluation
     if rule is None:
         return RARE
-    return {rule.target: _ANY_TARGET, rule.modifier: None}.get(role, RARE)
+    return {rule.target: _for_target(scheme, role, _ANY_TARGET), rule.modifier: None}.get(role.name, RARE)
+
+
+def _for_target(scheme: Scheme, role: Role, weights: Weights) -> Weights:
+    """A pronoun is a target only in a scheme that can say what it refers to."""
+    if any(link.reference for link in scheme.types[role.to[0]].links):
+        return weights
+    return weights | {f"{name}={tag}": -2.0 for name in ("kind", "tag") for tag in _PRONOUNS}
 
 
 def is_local(scheme: Scheme, kind: str, attribute: Attribute) -> bool:

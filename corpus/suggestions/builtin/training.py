@@ -17,8 +17,8 @@ from corpus.suggestions.passages import IMPLICIT, Example, Extent
 from corpus.values import Review
 
 MIN_EXAMPLES = 20  # of a type, link or label that has no starting weights, before it is suggested
-BACKGROUND_WEIGHT = 0.3
-SPAN_VALUE_PENALTY, LABEL_PENALTY = 1.0, 3.0
+BACKGROUND_WEIGHT, KIN_WEIGHT = 0.3, 0.5
+SPAN_VALUE_PENALTY, LABEL_PENALTY = 1.0, 6.0
 
 
 def train(scheme: Scheme, lessons: Sequence[Lesson], habits: Habits, progress: Progress) -> Classifiers:
@@ -60,6 +60,7 @@ class _Gathered:
                 _add_words(self.spans[name], enumerate(alone[1:], 1), extents)
                 if kind.implicit and not kind.dependent:
                     self.implicit[name].add(features.of_implicit(words, bool(explicit)), IMPLICIT in extents)
+        self._add_kin(example, alone)
         for (name, extent), ends in example.links.items():
             if linking := roles(self.scheme.types[name]):
                 near = features.of_links(words, alone, extent)
@@ -68,6 +69,16 @@ class _Gathered:
         for span in example.valued:
             own = features.of_span(words, span.pieces, example.label)
             self._add_values(span.type, span.attrs, own, features.of_setting(words, span.pieces, span.ends))
+
+    def _add_kin(self, example: Example, alone: list[Features]) -> None:
+        """Polar facts are few, and are about the same things as opinions, so an opinion's targets teach theirs too."""
+        rule = self.scheme.evaluation
+        if not (rule and self.scheme.evaluative and rule.fact in self.habits.marked) or rule.fact in example.open:
+            return
+        links = [ends for (kind, _), ends in example.links.items() if kind == rule.expression]
+        if targets := {extent for ends in links for extent in ends.get(rule.target, ())}:
+            words = ((index, [*each, "kin"]) for index, each in enumerate(alone[1:], 1))
+            _add_words(self.spans[rule.fact], words, targets, KIN_WEIGHT)
 
     def _add_growth(self, kind: str, extents: list[Extent], words: list[Word]) -> None:
         for first, after in extents:
@@ -95,10 +106,10 @@ class _Gathered:
             found.links[kind.name] = {}
             for role in roles(kind):
                 tick()
-                start = priors.for_link(scheme, kind.name, role.name)
+                start = priors.for_link(scheme, kind.name, role)
                 if weights := _fit_if_enough(self.links[kind.name, role.name], start):
                     found.links[kind.name][role.name] = weights
-                    if scheme.types[role.to[0]].dependent and (start := priors.for_link_end(scheme, role.name)):
+                    if scheme.types[role.to[0]].dependent and (start := priors.for_link_end(scheme, role)):
                         found.spans[role.to[0]] = self.spans[role.to[0]].fit(start)
         for kind in scheme.spans:
             found.growth[kind.name] = self.growth[kind.name].fit(priors.GROWTH)
@@ -120,11 +131,13 @@ class _Gathered:
         return found
 
 
-def _add_words(examples: Examples, words: Iterable[tuple[int, Features]], marked: Iterable[Extent]) -> None:
+def _add_words(
+    examples: Examples, words: Iterable[tuple[int, Features]], marked: Iterable[Extent], weight: float = 1
+) -> None:
     """A span counts once, however many words it has."""
     shares = {index: 1 / (after - first) for first, after in marked for index in range(first, after)}
     for index, example in words:
-        examples.add(example, index in shares, shares.get(index, 1))
+        examples.add(example, index in shares, weight * shares.get(index, 1))
 
 
 def _fit_if_enough(examples: Examples, start: Weights | None) -> Weights | None:

@@ -25,7 +25,7 @@ class Word(Struct, frozen=True, gc=False):
     base: str
     tag: str  # a part of speech, a closed class from words.toml, or the punctuation mark itself
     score: float
-    seed: bool
+    band: str  # how subjective the lexicon finds it, from 0 to 4
     field: str
     uses: str
     shape: str
@@ -35,8 +35,12 @@ class Word(Struct, frozen=True, gc=False):
     def is_word(self) -> bool:
         return len(self.tag) > 1 or not self.text.isascii()
 
+    @property
+    def side(self) -> str:
+        return ("+" if self.score > 0 else "-") + self.band
 
-EDGE = Word((0, 0), "|", "|", "|", 0, False, "", "0000", "", False)  # stands beyond each end of a sentence
+
+EDGE = Word((0, 0), "|", "|", "|", 0, "0", "", "0000", "", False)  # stands beyond each end of a sentence
 
 
 @cache
@@ -58,12 +62,12 @@ def words_of(review: Review, passage: Passage) -> list[Word]:
     words = [EDGE]
     context = "|"
     for index, (at, text) in enumerate(zip(tokens, texts, strict=True)):
-        base, score, seed, field, uses = _known(text)
+        base, score, band, field, uses = _known(text)
         shape = _shape(written[index], first=index == 0)
         tag = _tag(text, uses, shape, context, texts[index + 1] if index + 1 < len(texts) else ".")
         if text in listed("classes"):
-            score, seed, field = 0.0, False, ""
-        words.append(Word(at, text, base, tag, score, seed, field, uses, shape, text in topic))
+            score, band, field = 0.0, "0", ""
+        words.append(Word(at, text, base, tag, score, band, field, uses, shape, text in topic))
         # Adverbs and negations come between a word and what decides its class: "would not really recommend".
         if tag not in ("adverb", "negation") and not (tag == "degree" and context in _BEFORE_VERB):
             context = tag
@@ -75,22 +79,23 @@ def words_of(review: Review, passage: Passage) -> list[Word]:
 def _foreign(at: Range, text: str, shape: str, topic: set[str]) -> Word:
     """A word in another language than English, on which the lexicon and the priors must have nothing to say."""
     tag = FOREIGN if any(map(str.isalpha, text)) else "number" if any(map(str.isdigit, text)) else text[:1]
-    return Word(at, text, text, tag, 0.0, False, "", "0000", shape, text in topic)
+    return Word(at, text, text, tag, 0.0, "0", "", "0000", shape, text in topic)
 
 
 @lru_cache(maxsize=50_000)
-def _known(text: str) -> tuple[str, float, bool, str, str]:
-    """A word's base form, score, whether that comes from a subjective seed, its semantic field and its uses."""
+def _known(text: str) -> tuple[str, float, str, str, str]:
+    """A word's base form, score, band, semantic field and uses."""
     readings = shipped().readings(text.removesuffix("'s"))
     if not readings:
-        return text, 0.0, False, "", "0000"
+        return text, 0.0, "0", "", "0000"
     uses = "".join(str(max(entry.use(part) * (part in parts) for entry, parts in readings)) for part in PARTS)
     if text.endswith("ly") and readings[0][1] == "a":
         uses = "0001"
     own, (commonest, _) = readings[0][0], max(readings, key=lambda reading: reading[0].use(reading[1]))
     # “Liked” has an entry of its own, and is still as sure as its seed.
     seed = own.label != OBJECTIVE and any(entry.seed and entry.label == own.label for entry, _ in readings)
-    return commonest.term, own.score, seed, commonest.field, uses
+    band = 4 if seed else sum(abs(own.score) >= edge for edge in (0.15, 0.25, 0.45))
+    return commonest.term, own.score, str(band), commonest.field, uses
 
 
 def _shape(written: str, first: bool) -> str:

@@ -12,7 +12,7 @@ from corpus.suggestions.interface import Course, Model, Progress, silent
 SETTING = "OPINIONATE_ENCODER"
 NOT_INSTALLED = (
     "The encoder needs the extra opinionate[encoder], which is not installed. "
-    "In Opinionate's source folder, run ./run install-encoder, or see docs/suggestions.md."
+    "In Opinionate's source folder, run ./run install-encoder, or see docs/engines.md."
 )
 # What a folder must hold, each under one of these names.
 FILES = (("config.json",), ("model.safetensors", "pytorch_model.bin"), ("tokenizer.json",))

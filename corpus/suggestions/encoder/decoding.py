@@ -1,12 +1,15 @@
 """Turns the network's reading of a passage into labels and linked spans."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
 from statistics import fmean
 
 from corpus.scheme.attributes import Answer
 from corpus.scheme.definition import REVIEW, SENTENCE, Role, SpanType
-from corpus.suggestions.answers import likeliest
+from corpus.suggestions.answers import Odds, likeliest
+from corpus.suggestions.builtin.words import Word, words_of
 from corpus.suggestions.coverage import Habits, anchors, choices, expected, roles
+from corpus.suggestions.encoder.advice import Advice
 from corpus.suggestions.encoder.network import BEGINS, CONTINUES, OUTSIDE, Network, Reading
 from corpus.suggestions.interface import Query
 from corpus.suggestions.passages import IMPLICIT, SAME, Extent, Passage
@@ -41,10 +44,16 @@ class Anchor(Mention):
 
 
 class Decoder:
-    def __init__(self, network: Network, habits: Habits, query: Query, passage: Passage, reading: Reading) -> None:
-        self.network, self.scheme, self.habits = network, network.scheme, habits
+    def __init__(
+        self, network: Network, habits: Habits, advice: Advice, query: Query, passage: Passage, reading: Reading
+    ) -> None:
+        self.network, self.scheme, self.habits, self.advice = network, network.scheme, habits, advice
         self.query, self.passage, self.reading = query, passage, reading
         self.tags = dict(zip(network.types, reading.tags.softmax(-1).transpose(0, 1).tolist(), strict=False))
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return words_of(self.query.review, self.passage)
 
     def found(self) -> Found:
         if self.passage.sentence is None:
@@ -107,7 +116,9 @@ class Decoder:
         if not attributes:
             return Labelled({}, 1)
         [logits] = self.network.values(self.reading, [pieces], [ends], label)
-        odds = {each.name: self.network.values.odds(logits, owner, each) for each in attributes}
+        odds: Odds = {each.name: self.network.values.odds(logits, owner, each) for each in attributes}
+        if owner in self.scheme.types:
+            odds = self.advice.mixed(odds, owner, self.words, pieces, ends, label)
         return Labelled(*likeliest(attributes, odds, self.query.review.topic))
 
 

@@ -11,7 +11,8 @@ from corpus.errors import Refusal
 from corpus.scheme.definition import REVIEW, SENTENCE, Scheme
 from corpus.suggestions import passages
 from corpus.suggestions.coverage import Habits, expected, habits
-from corpus.suggestions.encoder import training
+from corpus.suggestions.encoder import advice, training
+from corpus.suggestions.encoder.advice import Advice
 from corpus.suggestions.encoder.decoding import Decoder
 from corpus.suggestions.encoder.network import Network
 from corpus.suggestions.encoder.pretrained import batches, best_device
@@ -28,14 +29,15 @@ class _Stored(msgspec.Struct):
     name: str
     scheme: Scheme
     habits: Habits
+    advice: Advice
     source: str
     identity: str
     weights: bytes  # those that training changed, as safetensors in half precision
 
 
 class FineTuned:
-    def __init__(self, name: str, source: str, network: Network, habits: Habits) -> None:
-        self.name, self.source, self.network, self.habits = name, source, network, habits
+    def __init__(self, name: str, source: str, network: Network, habits: Habits, advice: Advice) -> None:
+        self.name, self.source, self.network, self.habits, self.advice = name, source, network, habits, advice
 
     def predict(self, queries: Iterable[Query]) -> Iterator[Work]:
         waiting, words = list[Query](), 0
@@ -55,7 +57,7 @@ class FineTuned:
         }
         identity, weights = self.network.encoder.identity(), safetensors.torch.save(changed)
         return msgspec.msgpack.encode(
-            _Stored(self.name, self.network.scheme, self.habits, self.source, identity, weights)
+            _Stored(self.name, self.network.scheme, self.habits, self.advice, self.source, identity, weights)
         )
 
     @torch.inference_mode()
@@ -72,7 +74,8 @@ class FineTuned:
         for batch in batches([len(cut.ids) for cut in cuts], BATCH):
             for n, reading in zip(batch, self.network.read([cuts[n] for n in batch]), strict=True):
                 for number, place in groups[n]:
-                    decoder = Decoder(self.network, self.habits, queries[number], asked[number][place], reading)
+                    query, passage = queries[number], asked[number][place]
+                    decoder = Decoder(self.network, self.habits, self.advice, query, passage, reading)
                     found[number, place] = decoder.found()
         return [
             assembled(self.name, query, [found[number, place] for place in range(len(asked[number]))])
@@ -97,11 +100,12 @@ def train(name: str, source: str, course: Course, progress: Progress) -> FineTun
     examples = [each for each in examples if each.open or each.label]
     if not examples:
         raise Refusal("The encoder needs finished work to learn from.")
+    advised = advice.train(course, progress)
     progress(0, 0, f"Loading {source}, which the first time is a download")
     torch.manual_seed(0)
     network = Network(scheme, source).to(best_device())
     training.fit(network, examples, progress)
-    return FineTuned(name, source, network, shown)
+    return FineTuned(name, source, network, shown, advised)
 
 
 def load(data: bytes) -> FineTuned:
@@ -110,4 +114,4 @@ def load(data: bytes) -> FineTuned:
     if network.encoder.identity() != stored.identity:
         raise Refusal(f"The weights of {stored.source} are not those that the model was trained from. Train it again.")
     network.load_state_dict(safetensors.torch.load(stored.weights), strict=False)
-    return FineTuned(stored.name, stored.source, network.to(best_device()).eval(), stored.habits)
+    return FineTuned(stored.name, stored.source, network.to(best_device()).eval(), stored.habits, stored.advice)

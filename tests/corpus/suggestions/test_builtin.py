@@ -6,6 +6,7 @@ from msgspec.structs import replace
 from corpus import edits
 from corpus.evaluation import evaluations
 from corpus.scheme import definition as schemes
+from corpus.scheme.templates import template
 from corpus.suggestions.builtin import BuiltIn
 from corpus.suggestions.interface import Course, Query
 from corpus.suggestions.lessons import lessons_in
@@ -82,6 +83,30 @@ def test_polar_targets_are_suggested_once_there_are_examples():
     assert suggested(text, NEITHER, model).spans == ()
     [found] = suggested(text, BAD_FACT, model).spans
     assert (found.type, found.at, found.attrs) == (fact.type, fact.at, fact.attrs)
+
+
+def test_opinions_teach_what_polar_facts_are_about():
+    text, other = "The lift stopped twice.", "On Monday the sauna was great."
+    fact = span(text, "f", "polar_target", "lift", polar_target_polarity="negative")
+    opinion = span(other, "o", "opinionexpression", "great", {"target": ["t"]}, polarity="positive")
+    opinions = lessons(20, other, OPINION, opinion, span(other, "t", "target", "sauna"))
+    unseen = "On Monday the sauna closed."
+    assert suggested(unseen, BAD_FACT, trained(opinions)).spans == ()
+    [found] = suggested(unseen, BAD_FACT, trained([*opinions, *lessons(1, text, BAD_FACT, fact)])).spans
+    assert (found.type, found.words(unseen)) == ("polar_target", "sauna")
+
+
+def test_a_pronoun_is_a_target_only_where_it_can_have_an_antecedent():
+    text = "It was superb."
+    assert readings(text) == [("superb", "positive", "strong", ["It"])]
+    found = suggested(text, {}, trained(scheme=template("aste").scheme))
+    assert [each.words(text) for each in found.spans] == ["superb"]
+
+
+def test_no_span_ends_in_punctuation():
+    text = "The nice man said the walls are cardboard!"
+    model = trained(lessons(10, text, OPINION, span(text, "o", "opinionexpression", "cardboard!")))
+    assert [words for words, *_ in readings("The doors are cardboard!", model=model)] == ["cardboard"]
 
 
 def test_a_foreign_scheme_is_learnt_from_nothing():

@@ -94,6 +94,15 @@ def test_it_trains_in_bfloat16_where_the_processor_has_it(tiny, monkeypatch):
     assert found.review == BRIEF.lessons[0][1].review
 
 
+def test_the_lexicon_gives_the_polarity_that_a_few_lessons_cannot_teach(tiny):
+    text = "superb"
+    opinion = span(text, "o", "opinionexpression", text, polarity="positive", strength="strong")
+    made = review(text, work("a", [OPINION], [opinion]))
+    model = encoder.BASE.train(Course(default_scheme(), [(made, made.annotations[0])]))
+    found = model.predict([Query(review(word), [OPINION]) for word in ("superb", "terrible")])
+    assert [each.spans[0].attrs["polarity"] for each in found] == ["positive", "negative"]
+
+
 def test_the_command_takes_it_from_a_folder(tiny, tmp_path):
     taught, plain, out = (str(tmp_path / f"{name}.jsonl") for name in ("taught", "plain", "out"))
     for path, made in ((taught, BRIEF.lessons[0][0]), (plain, replace(dinner(*UNSEEN[1])[0], annotations=()))):
