@@ -1,7 +1,7 @@
 """The editor's scripts and styles as they are sent: joined, and without their comments.
 
-A browser spends longer on a request than on the module that it brings. So the address of an entry module answers with
-all that it imports as well. Every other module stays at its own address, as it is written.
+A browser spends longer on a request than on the module that it brings. So a module's address answers with all that
+it imports as well. Whichever address brings a module, it runs once in a page, so a plug-in shares the editor's.
 """
 
 import base64
@@ -18,8 +18,9 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.safestring import SafeString
 
 EDITOR = "editor/main.js"
-# The editor loads the others on demand, and they use its modules.
-ENTRIES = (EDITOR, "adjudication/main.js", "guide/guide.js", "levels/levels.js", "suggestions/plugin.js")
+# The editor loads these, so its own modules are there already.
+ON_DEMAND = ("adjudication/main.js", "guide/guide.js", "levels/levels.js", "suggestions/plugin.js")
+ENTRIES = (EDITOR, *ON_DEMAND)
 SHEETS = ("site.css", "editor/editor.css", "editor/controls.css", "editor/text.css")
 
 IMPORT = re.compile(r'^import \{([\w\s,]+)\} from "(\.[^"]+)";$', re.MULTILINE)
@@ -31,7 +32,7 @@ COMMENT = re.compile(r"^ *//.*|/\*(?s:.*?)\*/", re.MULTILINE)
 def joined_scripts(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
     def middleware(request: HttpRequest) -> HttpResponse:
         entry = request.path.removeprefix(settings.STATIC_URL)
-        if entry not in ENTRIES or request.method != "GET":
+        if request.method != "GET" or not entry.endswith(".js") or entry not in _joined():
             return respond(request)
         headers = {
             "Content-Type": "text/javascript; charset=utf-8",
@@ -46,18 +47,20 @@ def joined_scripts(respond: Callable[[HttpRequest], HttpResponse]) -> Callable[[
 
 
 def script(entry: str) -> str:
-    """An entry module, after those that it needs. Each of these runs once, in a scope of its own."""
-    loaded = [] if entry == EDITOR else modules(EDITOR)
+    """A module, after those that it needs. Each of these runs once, in a scope of its own."""
+    loaded = modules(EDITOR) if entry in ON_DEMAND else []
     # With the hint, Chromium compiles beside the page's thread, and not in it as each function is first called.
     parts = ["//# allFunctionsCalledOnLoad", "const modules = (globalThis.editorModules ??= {});"]
     for name in modules(entry):
-        if name == entry:
+        if name in ENTRIES:
             parts.append(_linked(name, entry))
         elif name not in loaded:
             source = _linked(name, entry)
             exported = ", ".join(found[2] for found in EXPORT.finditer(source))
             body = EXPORT.sub(r"\1", source)
             parts.append(f'modules["{name}"] ??= (() => {{\n{body}\nreturn {{ {exported} }};\n}})();')
+            if name == entry:
+                parts.append(f'export const {{ {exported} }} = modules["{name}"];')
     return "\n".join(parts)
 
 
@@ -86,6 +89,11 @@ def inline() -> tuple[dict[str, SafeString], str]:
     digests = {kind: base64.b64encode(hashlib.sha256(text.encode()).digest()).decode() for kind, text in parts.items()}
     policy = "; ".join(f"{kind}-src 'self' 'sha256-{digest}'" for kind, digest in digests.items())
     return {kind: SafeString(text) for kind, text in parts.items()}, policy
+
+
+@cache
+def _joined() -> set[str]:
+    return {name for entry in ENTRIES for name in modules(entry)}
 
 
 @cache

@@ -20,9 +20,8 @@ def test_an_entry_comes_with_its_imports_and_is_kept_for_good(client):
     assert "immutable" in packed["Cache-Control"]
 
 
-def test_a_plug_in_of_ones_own_can_import_any_module_as_it_is_written(client):
-    sent = client.get(static("editor/model/text.js")).getvalue()
-    assert sent == (STATIC / "editor/model/text.js").read_bytes()
+def test_a_script_that_is_no_part_of_the_editor_is_sent_as_it_is_written(client):
+    assert client.get(static("site.js")).getvalue() == (STATIC / "site.js").read_bytes()
 
 
 def test_no_module_of_the_editor_is_sent_twice():
@@ -39,6 +38,7 @@ def test_modules_keep_to_the_forms_that_can_be_joined(entry):
         rest = assets.EXPORT.sub("", assets.IMPORT.sub("", assets.bare(name)))
         assert not re.findall(r"^(?:import|export)\b(?!\().*", rest, re.M), name
         if name != entry:
+            assert name not in assets.ENTRIES
             assert "import.meta" not in rest, name
             assert not re.search(r"^await\b", (STATIC / name).read_text(encoding="utf-8"), re.M), name
 

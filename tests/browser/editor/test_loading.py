@@ -1,6 +1,7 @@
-"""The page before its script has come."""
+"""The page before its script has come, and the modules that a plug-in imports afterwards."""
 
 import pytest
+from django.templatetags.static import static
 from playwright.sync_api import expect
 
 from tests.browser import editing
@@ -40,3 +41,17 @@ def test_they_are_not_used_on_a_sentence_that_nothing_pointed_to(pressing_early,
     expect(page.locator("#message")).to_have_text("The keys that you pressed meanwhile were not used.")
     expect(page.locator("#heading")).to_contain_text("1 of 2 labelled")
     assert study.review().annotators[0].sentences == (NEITHER, {})
+
+
+def test_a_plug_in_shares_the_modules_of_the_editor(pressing_early):
+    plug_in = """async (root) => {
+        const names = ["main.js", "editor.js", "view/cards.js"];
+        const [{ editor }, { Editor }, { drawCards }] = await Promise.all(names.map((name) => import(root + name)));
+        const cards = document.getElementById("cards");
+        const before = cards.childElementCount;
+        drawCards(editor);
+        return { sameClass: editor instanceof Editor, addedCards: cards.childElementCount - before };
+    }"""
+    page = pressing_early()
+    expect(page.locator("#heading")).to_contain_text("0 of 2 labelled")
+    assert page.evaluate(plug_in, static("editor/")) == {"sameClass": True, "addedCards": 0}
