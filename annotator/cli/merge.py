@@ -1,7 +1,6 @@
 """`opinionate merge`: the automatic part of adjudication, on files."""
 
 import argparse
-import gc
 import sys
 from collections.abc import Iterator
 
@@ -12,6 +11,7 @@ from annotator.cli import files
 from corpus.errors import Refusal
 from corpus.formats import writer
 from corpus.formats.findings import Findings
+from corpus.parts import collect_seldom
 from corpus.values import GOLD, Review
 
 
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    gc.set_threshold(200_000)  # values hold no cycles, so frequent collections find nothing
+    collect_seldom()
     is_table = arguments.output.suffix.lower() in writer.suffixes("table")
     arguments.to = arguments.to or ("table" if is_table else "corpus")
     arguments.who = arguments.who or ("" if arguments.to == "corpus" else GOLD)
