@@ -150,4 +150,5 @@ def _work(path: str) -> None:
     from annotator.operations import housekeeping
 
     installation.tune_for_jobs()
-    housekeeping.attempt(import_string(path))
+    if not housekeeping.attempt(import_string(path)):
+        sys.exit(1)  # so that the supervisor pauses before it tries again

@@ -77,9 +77,12 @@ def run_jobs() -> None:
     runner.run_until_idle()
 
 
-def attempt(chore: Callable[[], object]) -> None:
+def attempt(chore: Callable[[], object]) -> bool:
+    """Says whether it succeeded."""
     try:
         chore()
     except Exception as error:
         log.error("%s.%s failed: %s", chore.__module__, chore.__name__, error, exc_info=not outages.outage(error))
         connection.close()
+        return False
+    return True

@@ -1,8 +1,11 @@
 from datetime import timedelta
 
+import pytest
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from annotator import installation
+from annotator.cli import serve
 from annotator.operations.housekeeping import Housekeeper
 from annotator.projects.creation import delete_project
 from corpus.jobs import queue
@@ -37,3 +40,15 @@ def test_expired_files_and_deleted_projects_are_swept_in_a_child(study):
     [sweep] = children()
     sweep()
     assert not Project.objects.exists()
+
+
+def failing_chore():
+    raise OSError("No space left on device")
+
+
+def test_a_child_whose_chore_fails_ends_as_failed_so_that_the_supervisor_pauses(monkeypatch, caplog):
+    monkeypatch.setattr(installation, "set_up", lambda: None)
+    monkeypatch.setattr(installation, "tune_for_jobs", lambda: None)
+    with pytest.raises(SystemExit, match="1"):
+        serve._work(f"{__name__}.failing_chore")
+    assert "No space left on device" in caplog.text
