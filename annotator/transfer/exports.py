@@ -17,11 +17,12 @@ from corpus.formats.registry import FORMATS
 from corpus.formats.sources import Progress
 from corpus.formats.summary import Summary
 from corpus.models import Project
+from corpus.parts import batches
 from corpus.scheme.definition import Scheme
 from corpus.status import releasable
 from corpus.store import predictions, reads
 from corpus.store.snapshots import Snapshot
-from corpus.store.stored import Stored
+from corpus.store.stored import CHUNK, Stored
 from corpus.values import GOLD, Corpus, Review
 
 
@@ -62,6 +63,8 @@ class Export:
         with self._snapshot.reading():
             self._project = Project.objects.get(pk=project.pk)
             self._ids = list(self._project.reviews.values_list("pk", flat=True))
+            # What an engine predicted goes out only by its model's name.
+            self._of_engine = bool(selection.who) and self._project.predictions.filter(model=selection.who).exists()
         self.findings, self.summary = Findings(), Summary()
 
     def write(self, out: BinaryIO, suffix: str = "", progress: Progress | None = None) -> Findings:
@@ -85,8 +88,8 @@ class Export:
             yield from batch.reviews
 
     def _batches(self, progress: Progress | None) -> Iterator[Batch]:
-        gather, done, names = partial(_gather, self._project, self._member, self._selection), 0, set[str]()
-        for size, part in reads.in_parts(self._snapshot, self._project, self._ids, gather):
+        done, names = 0, set[str]()
+        for size, part in self._parts():
             self.summary.extend(part.summary)
             self.findings.extend(part.findings)
             names |= part.names
@@ -95,6 +98,14 @@ class Export:
                 progress(done, len(self._ids))
             yield part.batch
         writer.check_name(self._selection.who, names)
+
+    def _parts(self) -> Iterator[tuple[int, _Part]]:
+        gather = partial(_gather, self._project, self._member, self._selection)
+        if not self._of_engine:
+            return reads.in_parts(self._snapshot, self._project, self._ids, gather)
+        # A prediction raises no revision, so another process could not tell whether it is still the snapshot's.
+        joined = predictions.joined(self._project, reads.stream(self._ids), [self._selection.who])
+        return ((len(chunk), gather(chunk)) for chunk in batches(self._snapshot.stream(joined), CHUNK))
 
 
 def _gather(project: Project, member: Member | None, selection: Selection, chunk: list[Stored]) -> _Part:
@@ -108,8 +119,6 @@ def _gather(project: Project, member: Member | None, selection: Selection, chunk
         kept = (writer.narrowed(scheme, each, who, selection.finished_only, findings, selection.to) for each in reviews)
         return list(filter(None, kept))
 
-    if who:  # what an engine predicted goes out only by its model's name
-        chunk = list(predictions.joined(project, chunk, [who]))
     reviews = gateway.reviews(member, chunk, select, findings) if member else select([each.review for each in chunk])
     if selection.to == "corpus":  # any other format passes through `writer.write`, which does this
         reviews = list(writer.recorded(reviews, selection.to, who, findings, summary))

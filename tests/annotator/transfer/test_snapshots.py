@@ -6,11 +6,12 @@ from zipfile import ZipFile
 import pytest
 from django.db import DatabaseError, connections
 
+from annotator.transfer import exports
 from corpus.formats import corpus_file
 from corpus.jobs import files, queue
 from corpus.jobs.models import Job
 from corpus.jobs.running import Run
-from corpus.store import reads
+from corpus.store import predictions, reads
 from corpus.store.snapshots import Snapshot
 from tests.annotator.transfer.test_exports import DOWNLOAD, SPANS, TEXT
 from tests.examples import OPINION, review, work
@@ -68,6 +69,16 @@ def test_a_job_reads_one_moment_and_reports_its_progress(study, lead, monkeypatc
     assert (job.state, job.total, study.project.reviews.count()) == ("done", 3, 4)
     content = b"".join(files.chunks(study.project.files.get()))
     assert_as_before(ZipFile(io.BytesIO(content)).read("gold.jsonl") if route == "releases" else content)
+
+
+def test_a_models_predictions_are_of_one_moment_though_they_raise_no_revision(study, lead):
+    guess = work("tagger", [OPINION], SPANS, kind="suggestion")
+    for stored in reads.stream(study.project.reviews.all()):
+        made = predictions.Predicted(stored.review.sentences, guess)
+        predictions.put(study.project, [predictions.row(stored.pk, made, engine="builtin", edition=1)])
+    export = exports.Export(study.project, study.lead, exports.Selection(who="tagger"))
+    study.project.predictions.filter(review__key="r3").delete()
+    assert {each.id: each.annotations for each in export.reviews()} == dict.fromkeys(KEYS, (guess,))
 
 
 def test_an_export_can_be_cancelled_while_it_reads(study, lead, monkeypatch):
