@@ -39,11 +39,7 @@ def propose(lead: Member, review_ids: Iterable[int]) -> Deletion:
 def propose_undo(lead: Member, receipt: Receipt) -> Deletion:
     if receipt.undone:
         raise Refusal("This import has been undone already.")
-    project, imported = lead.project, set(receipt.set_ids)
-    back = ReplacedPredictions.objects.filter(receipt__project=project, new_id__isnull=False).order_by("pk")
-    for old_id, new_id in back.values_list("old_id", "new_id"):
-        if old_id in imported:
-            imported.add(new_id)
+    project, imported = lead.project, receipt.own_sets()
     added = set(project.reviews.values_list("pk", flat=True)).intersection(receipt.review_ids)
     sets = defaultdict(list)
     for pk, review in project.sets.filter(imported=True).values_list("pk", "review"):

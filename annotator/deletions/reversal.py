@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 
 import msgspec
+from django.db import transaction
 from msgspec.structs import replace
 
 from annotator.schemes.changes import Proposal, change_scheme
@@ -11,10 +12,11 @@ from annotator.transfer.models import Receipt, ReplacedPredictions
 from annotator.workflow import blindness, changes
 from corpus.errors import Refusal
 from corpus.models import Edit, Project
+from corpus.parts import batches
 from corpus.scheme.definition import Scheme
 from corpus.store import metadata, predictions
 from corpus.store.staging import UNTOUCHED
-from corpus.store.stored import Stored
+from corpus.store.stored import CHUNK, Stored
 from corpus.values import Review
 
 
@@ -64,6 +66,24 @@ def restore_predictions(project: Project, receipt: Receipt, review_ids: Sequence
                 back[stored.pk, work.by].new_id = pk
     ReplacedPredictions.objects.bulk_update(back.values(), ["new_id"])
     project.sets.filter(pk__in=[row.new_id for row in back.values() if row.new_id]).update(imported=True)
+
+
+def pass_on_predictions(receipt: Receipt) -> None:
+    """Where a later import has replaced this one's predictions, its undoing must bring back those from before both."""
+    away = ReplacedPredictions.objects.filter(receipt__project=receipt.project_id, new_id=None)
+    own = receipt.own_sets()
+    for ids in batches([pk for pk, old_id in away.values_list("pk", "old_id") if old_id in own], CHUNK):
+        with transaction.atomic():
+            heirs = {_place(row): row.receipt_id for row in away.filter(pk__in=ids)}
+            for row in away.filter(receipt=receipt, review__in=[review_id for review_id, _ in heirs]):
+                if heir := heirs.get(_place(row)):
+                    ReplacedPredictions.objects.filter(pk=row.pk).update(receipt=heir)
+            ReplacedPredictions.objects.filter(pk__in=ids).delete()
+
+
+def _place(row: ReplacedPredictions) -> tuple[int, str]:
+    """Its review and its model."""
+    return row.review_id, msgspec.msgpack.decode(row.data, type=predictions.Predicted).work.by
 
 
 def restore_settings(project: Project, receipt: Receipt) -> list[str]:

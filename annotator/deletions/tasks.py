@@ -46,6 +46,7 @@ def carry_out(run: Run) -> dict[str, Any]:
         listed = ", ".join(keys) + (" …" if len(kept) > 10 else ".")
         notes.append(f"Kept {counted(len(kept), 'review')} on which work arrived after you were asked: {listed}")
     elif receipt:
+        reversal.pass_on_predictions(receipt)
         notes += [*reversal.restore_settings(run.project, receipt), "The import is undone."]
         receipt.undone = timezone.now()
         receipt.save(update_fields=["undone"])

@@ -23,6 +23,15 @@ class Receipt(models.Model):
     guidelines = models.TextField(blank=True)  # those that it brought, if the project took them on
     undone = models.DateTimeField(null=True)
 
+    def own_sets(self) -> set[int]:
+        """With the new ids of those that a later import replaced, and its undoing brought back."""
+        own = set(self.set_ids)
+        back = ReplacedPredictions.objects.filter(receipt__project=self.project_id, new_id__isnull=False)
+        for old_id, new_id in back.order_by("pk").values_list("old_id", "new_id"):
+            if old_id in own:
+                own.add(new_id)
+        return own
+
 
 class ReplacedPredictions(models.Model):
     """A model's set whose place an import took. Undoing the import brings it back."""

@@ -128,3 +128,13 @@ def test_replaced_predictions_come_back_in_the_present_scheme_import_by_import(s
     assert [(each.type, each.at) for each in first.spans] == [("aspect", SPANS[0].at), (SPANS[1].type, SPANS[1].at)]
     desk.delete(receipt=receipts[0])
     assert study.review().annotations == ()
+
+
+@pytest.mark.parametrize("undone, left", [((1, 2), [(OPINION,)]), ((0, 1, 2), []), ((1, 0, 2), [])])
+def test_the_predictions_of_an_undone_import_never_come_back(study, desk, undone, left):
+    study.add(review(TEXT))
+    versions = [([OPINION], SPANS), ([NEITHER], ()), ([OPINION], SPANS[:1])]
+    receipts = [imported(study, review(TEXT, work("tagger", *each, kind="suggestion"))) for each in versions]
+    for number in undone:
+        desk.delete(receipt=receipts[number])
+    assert [each.sentences for each in study.review().annotations] == left
