@@ -66,7 +66,8 @@ class Summariser:
     def summaries(self, reviews: Sequence[Stored]) -> list[Summary]:
         scheme = self.project.scheme
         # Imported tokens follow their own rules. Cutting the text as a query is cut lets “don't” find “don't”.
-        tokens = [tokenize(stored.review.text) for stored in reviews]
+        # A review that had none has just been cut so.
+        tokens = [tokenize(each.review.text) if each.had_tokens else each.review.tokens for each in reviews]
         words = [searched_words(stored.review.text, cut) for stored, cut in zip(reviews, tokens, strict=True)]
         levels = [by_level(scheme, stored.review, LEVELS) for stored in reviews]
         self.tokens.add(chain.from_iterable(words))

@@ -165,7 +165,7 @@ def read(
         works, comments = _works("a.id = %s", [only_set], sentences, positions), {}
     found = []
     for pk, revision, key, topic, meta, round_, training, excluded, gate, gate_open, early, *rest in reviews:
-        text, language, wanted, state, version, has_tokens, packed = rest
+        text, language, wanted, state, version, had_tokens, packed = rest
         own, sets = sentences[pk], works[pk]
         review = Review(
             id=key,
@@ -187,16 +187,14 @@ def read(
             comments=tuple(comments.get(pk, ())),
         )
         steps = tuple([step for step, _ in sets.values()])
-        found.append(Stored(pk, revision, review, own.ids, tuple(sets), steps, state, version, bool(has_tokens)))
+        found.append(Stored(pk, revision, review, own.ids, tuple(sets), steps, state, version, bool(had_tokens)))
     return _with_tokens(found) if tokens else found
 
 
 def _with_tokens(reviews: list[Stored]) -> list[Stored]:
     new = settle(reviews)
     return [
-        replace(each, review=replace(each.review, tokens=unpacked(new[each.pk])), has_tokens=True)
-        if each.pk in new
-        else each
+        replace(each, review=replace(each.review, tokens=unpacked(new[each.pk]))) if each.pk in new else each
         for each in reviews
     ]
 

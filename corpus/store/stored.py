@@ -24,7 +24,7 @@ class Stored(msgspec.Struct, frozen=True):
     steps: tuple[Step, ...]  # as stored, and likewise
     status: Status
     scheme_version: int  # whose names it has
-    has_tokens: bool = True  # in the database, whether or not they were read
+    had_tokens: bool = True  # in the database, before it was read with them or without
 
     def work(self, set_id: int) -> Work:
         if set_id not in self.set_ids:

@@ -28,7 +28,7 @@ def packed(review: Review) -> bytes:
 
 def settle(reviews: Iterable[Stored]) -> dict[int, bytes]:
     """Stores the tokens of those of these reviews that had none when they were read, and returns them packed."""
-    found = {each.pk: msgspec.msgpack.encode(tokenize(each.review.text)) for each in reviews if not each.has_tokens}
+    found = {each.pk: msgspec.msgpack.encode(tokenize(each.review.text)) for each in reviews if not each.had_tokens}
     if not found:
         return found
     ids = sorted(found)

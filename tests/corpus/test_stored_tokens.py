@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from annotator.search import summaries
 from annotator.workflow import changes
 from corpus import models
 from corpus.store import reads, tokens
@@ -45,6 +46,13 @@ def test_they_are_stored_with_the_first_annotation(study, way):
         changes.change(study.project, [pk], lambda each: each.review.with_work(work("a", [{}])), "lead", "assign")
     changes.change(study.project, [pk], lambda each: each.review.with_work(MARKED), "a", "edit")
     assert tokens.unpacked(stored()) == CUT
+
+
+def test_the_search_index_takes_those_that_it_has_just_had_cut(study, monkeypatch):
+    pk = add(study)
+    monkeypatch.setattr(summaries, "tokenize", None)
+    summaries.catch_up(study.project, [pk])
+    assert (tokens.unpacked(stored()), summaries.stale(study.project)) == (CUT, [])
 
 
 def test_of_two_that_cut_them_at_once_both_show_what_was_stored_first(study, monkeypatch):
