@@ -157,7 +157,6 @@ def export_page(request: HttpRequest, member: Member) -> HttpResponse:
         "columns": metadata.columns(member.project),
         "likely": {name: FORMATS[name] for name in likely},
         "others": {name: FORMATS[name] for name in others},
-        "one_set": choices.ONE_SET,
         "names": exports.names(member.project),
         "reviews": member.project.reviews.count(),
         "closed": blindness.unfinished_sets(member).count(),

@@ -3,15 +3,14 @@
 from corpus.formats.registry import DATASET, WRITERS
 from corpus.scheme.definition import Scheme
 
-_OF_TUPLES = ("semeval", "semeval14", "semeval16", "aste", "acos", "asqp")
-ONE_SET = (DATASET, "conll", *_OF_TUPLES)  # these hold one set of each review
+_OF_OPINIONS = ("opinions", "semeval", "semeval14", "semeval16", "aste", "acos", "asqp")
 
 
 def offered(scheme: Scheme) -> tuple[list[str], list[str]]:
     """The likeliest formats, in order, and the others that can hold some of the work."""
     likely = [*_likely(scheme), DATASET]
     useless = {
-        *(() if scheme.evaluation else ("opinions", *_OF_TUPLES)),
+        *(() if scheme.evaluation else _OF_OPINIONS),
         *(() if scheme.spans else ("spans", "conll")),
         *(() if scheme.review else ("reviews",)),
     }

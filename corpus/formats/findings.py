@@ -66,13 +66,6 @@ class Findings:
         if len(self.errors) >= MAX_ERRORS:
             raise Unreadable([*self.errors, Finding("error", f"Reading stopped after {MAX_ERRORS} errors.")])
 
-    def absorb(self, others: Iterable[Finding]) -> None:
-        """Adds what another process has found."""
-        for other in others:
-            for place in other.places:
-                self.add(other.level, other.message, place)
-            self.add(other.level, other.message, count=other.count - len(other.places))
-
     def extend(self, later: Iterable[Finding]) -> None:
         """Takes in what was found in one part of the work."""
         for finding in later:

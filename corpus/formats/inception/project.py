@@ -125,7 +125,7 @@ def _documents(files: list[File], load: Callable[[File, Findings], Loaded], find
     found: list[Document] = []
     taken_for_links = []  # the relation layers of each document
     for results, told in parts.share(_read_part, loaded()):
-        findings.absorb(told)
+        findings.extend(told)
         for name, read in results.items():
             with findings.at(name):
                 found.append(_document(by_name[name], read))
@@ -143,7 +143,7 @@ def _documents(files: list[File], load: Callable[[File, Findings], Loaded], find
 
 def _read_part(batch: dict[str, Loaded], valued: set[str]) -> tuple[dict[str, _Read], list[Finding]]:
     findings, results = Findings(), {}
-    with suppress(Unreadable):  # too many errors, which whoever absorbs them will say
+    with suppress(Unreadable):  # too many errors, which whoever takes them in will say
         for name, loaded in batch.items():
             with findings.at(name):
                 results[name] = _read(name, loaded, valued, findings)
