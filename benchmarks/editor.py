@@ -1,6 +1,5 @@
 """How soon the editor shows an edit, and the next review after finishing."""
 
-import shutil
 import statistics
 
 from msgspec.structs import replace
@@ -54,7 +53,7 @@ def measure() -> dict[str, object]:
         pages = [f"{url}/p/{project.slug}/annotate/{each.pk}/" for each in project.sets.order_by("pk")]
         cookies = installation.session("a").cookies
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            browser = playwright.chromium.launch(executable_path=installation.chromium())
             page = browser.new_page(viewport={"width": 1440, "height": 900})
             page.context.add_cookies([{"name": each.name, "value": each.value or "", "url": url} for each in cookies])
             return {

@@ -1,6 +1,7 @@
 """A throwaway installation to measure. Django is set up once a process, so each benchmark runs in its own."""
 
 import os
+import shutil
 import statistics
 import tempfile
 import time
@@ -34,6 +35,11 @@ def server(home: Path) -> Iterator[str]:
     """The address of the real server on that installation."""
     with serving(home / "server.log") as url:
         yield url
+
+
+def chromium() -> str | None:
+    """The whole browser if there is one, as the other tools were timed in that. With None, Playwright uses its own."""
+    return next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chromium-headless-shell"])), None)
 
 
 def project(name: str, reviews: Iterable[Review] = ()) -> "Project":

@@ -4,7 +4,6 @@ A page of one line is timed in the same way. That is the share of the browser an
 """
 
 import gzip
-import shutil
 import statistics
 import sys
 import tempfile
@@ -65,7 +64,7 @@ def browse(url: str, project: "Project") -> dict[str, object]:
     responses: list[Response] = []
     with (
         sync_playwright() as playwright,
-        playwright.chromium.launch(executable_path=shutil.which("chromium")) as browser,
+        playwright.chromium.launch(executable_path=installation.chromium()) as browser,
         _one_line() as plain,
     ):
         for _ in range(LOADS):
