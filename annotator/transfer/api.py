@@ -1,5 +1,5 @@
 import json
-from tempfile import SpooledTemporaryFile
+from tempfile import TemporaryFile
 from typing import BinaryIO, cast
 
 from django.db.models import QuerySet
@@ -103,7 +103,7 @@ class DownloadView(ProjectAPIView):
             # Nothing will be left out, so the header need not wait for the end.
             response = StreamingHttpResponse(export.lines())
         else:
-            out = cast(BinaryIO, SpooledTemporaryFile(uploads.IN_MEMORY))  # noqa: SIM115 (the response closes it)
+            out = cast(BinaryIO, TemporaryFile())  # noqa: SIM115 (the response closes it)
             losses = export.write(out)
             out.seek(0)
             response = FileResponse(out)

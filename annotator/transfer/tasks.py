@@ -1,7 +1,7 @@
 from contextlib import closing
 from functools import partial
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
+from tempfile import TemporaryFile
 from typing import Any, BinaryIO, cast
 
 import msgspec
@@ -39,7 +39,7 @@ def _preview(run: Run, paths: list[Path], options: dict[str, Any]) -> dict[str, 
         read = _read(run, paths, options)
     except Refusal as refusal:
         return _result(imports.Preview(errors=imports.errors_of(refusal))) | {"options": options}
-    with closing(read), SpooledTemporaryFile(uploads.IN_MEMORY) as kept:
+    with closing(read), TemporaryFile() as kept:
         preview = imports.preview(run.project, read, kept, lambda n: run.progress(n, read.count, "Checking reviews"))
         result = _result(preview) | {"options": options}
         if preview.errors:
@@ -87,7 +87,7 @@ def _import(
 def export_project(run: Run, selection: dict[str, Any]) -> dict[str, Any]:
     chosen = msgspec.convert(selection, exports.Selection)
     export = exports.Export(run.project, run.project.members.get(name=run.job.by), chosen)
-    with SpooledTemporaryFile(uploads.IN_MEMORY) as out:
+    with TemporaryFile() as out:
         losses = export.write(cast(BinaryIO, out), progress=partial(run.progress, message="Writing reviews"))
         out.seek(0)
         file = files.store(run.project, chosen.file_name(run.project), out)

@@ -4,7 +4,7 @@ import zipfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import SpooledTemporaryFile, TemporaryDirectory
+from tempfile import TemporaryDirectory, TemporaryFile
 from typing import IO, NamedTuple
 
 from corpus.errors import Refusal
@@ -14,7 +14,6 @@ from corpus.models import Project
 
 MAX_UPLOAD_SIZE = 1024**3
 TOO_LARGE = f"An upload may have at most {MAX_UPLOAD_SIZE >> 30} GB. Zip the files, or use `opinionate import`."
-IN_MEMORY = 32 * 1024**2
 
 
 class Piece(NamedTuple):
@@ -29,7 +28,7 @@ def store(project: Project, pieces: list[Piece]) -> StoredFile:
     if sum(piece.size for piece in pieces) > MAX_UPLOAD_SIZE:
         raise Refusal(TOO_LARGE)
     paths = list(_distinct(piece.path for piece in pieces))
-    with SpooledTemporaryFile(IN_MEMORY) as packed:
+    with TemporaryFile() as packed:
         with zipfile.ZipFile(packed, "w") as archive:
             for path, (_, left, stream) in zip(paths, pieces, strict=True):
                 with archive.open(path, "w") as member:
@@ -58,7 +57,7 @@ def _distinct(paths: Iterable[str]) -> Iterator[str]:
 def fetched(project: Project, file_id: int) -> Iterator[IO[bytes]]:
     if (file := project.files.filter(pk=file_id).first()) is None:
         raise Refusal("Uploads are kept for a day, and this one is gone. Please upload the files again.")
-    with SpooledTemporaryFile(IN_MEMORY) as copy:
+    with TemporaryFile() as copy:
         copy.writelines(files.chunks(file))
         copy.seek(0)
         yield copy
