@@ -269,6 +269,9 @@ def _replaced(additions: _Additions) -> Iterator[Replaced]:
 @transaction.atomic
 def _stage(hidden: models.Project, scheme: Scheme, new: inserts.ReviewTables, additions: _Additions) -> list[_Joining]:
     _hold(hidden)
+    if connection.vendor == "postgresql":
+        # It keeps its plans for checking foreign keys. One made for a small table would scan that for every new row.
+        query("SET LOCAL enable_seqscan = off; DISCARD PLANS")
     inserts.insert_reviews(hidden.pk, new)
     stand_ins = models.Review.objects.bulk_create(models.Review(project=hidden, key=s.review.id) for s, _ in additions)
     sets, joining = [], []
