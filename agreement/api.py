@@ -1,7 +1,7 @@
 """Agreement from Python, with no database: see docs/agreement.md."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain
 from pathlib import Path
@@ -22,8 +22,8 @@ from agreement.reports.predictions import ModelCounts, count_models
 from agreement.reports.selection import Selection
 from agreement.reports.settings import Settings
 from corpus.formats import reader
-from corpus.formats.batches import Batch
-from corpus.parts import batches, share
+from corpus.formats.batches import Batch, in_batches
+from corpus.parts import share
 from corpus.scheme.definition import Scheme
 from corpus.values import Corpus, Review
 
@@ -49,15 +49,19 @@ def report(corpus: Corpus, settings: Settings | None = None, intervals: bool = T
             else:
                 yield replace(review, meta={})  # which may hold any object, and is not counted
 
-    parts = ((Batch(batch),) for batch in batches(wanted(), _PART))
+    parts = ((batch,) for batch in in_batches(wanted(), _PART, held=_is_held(corpus)))
     found = list(chain.from_iterable(share(partial(_count, scheme, settings), parts)))
     predicted = [(counted.id, of_models) for counted, of_models in found if of_models]
     return assemble(Layout(scheme), settings, [counted for counted, _ in found], left_out, predicted, intervals)
 
 
+def _is_held(corpus: Corpus) -> bool:
+    return isinstance(corpus.reviews, Sequence)
+
+
 def _count(scheme: Scheme, settings: Settings, batch: Batch) -> list[tuple[Counted, tuple[ModelCounts, ...]]]:
     layout, found = Layout(scheme), []
-    for review in batch.reviews:
+    for review in batch:
         counts = count_review(layout, settings, review)
         counted = Counted(review.id, review.topic, review.round, review.opened_early, counts)
         found.append((counted, count_models(layout, settings, review)))
@@ -67,7 +71,7 @@ def _count(scheme: Scheme, settings: Settings, batch: Batch) -> list[tuple[Count
 def comparison(corpus: Corpus, settings: Settings | None = None, intervals: bool = True) -> Report:
     """The same, but reviews with nothing to compare are refused, with what they lacked."""
     census = Census(corpus.reviews)
-    found = report(Corpus(corpus.scheme, census), settings, intervals)
+    found = report(Corpus(corpus.scheme, list(census) if _is_held(corpus) else census), settings, intervals)
     if not has_figures(found):
         raise Incomparable(f"There is nothing to compare. {census.lack(found)}")
     return found

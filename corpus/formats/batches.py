@@ -1,14 +1,15 @@
 """Reviews on their way between processes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 
 import msgspec
 
 from corpus.formats import corpus_file
+from corpus.parts import batches
 from corpus.values import Review
 
-_decode = msgspec.json.Decoder(Review).decode_lines
+_decode = msgspec.json.Decoder(Review).decode
 
 
 class Batch:
@@ -20,9 +21,12 @@ class Batch:
     def __init__(self, content: Sequence[Review] | bytes) -> None:
         self._content = content
 
+    def __iter__(self) -> Iterator[Review]:
+        return map(_decode, self._content.splitlines()) if isinstance(self._content, bytes) else iter(self._content)
+
     @cached_property
     def reviews(self) -> Sequence[Review]:
-        return _decode(self._content) if isinstance(self._content, bytes) else self._content
+        return list(self)
 
     @cached_property
     def lines(self) -> bytes:
@@ -30,3 +34,10 @@ class Batch:
 
     def __reduce__(self) -> tuple[type["Batch"], tuple[bytes]]:
         return Batch, (self.lines,)
+
+
+def in_batches(reviews: Iterable[Review], size: int, held: bool) -> Iterator[Batch]:
+    """Reviews that are not `held` in memory anyway wait as lines. As values they would crowd the processor's cache."""
+    if held:
+        return map(Batch, batches(reviews, size))
+    return (Batch(b"".join(lines)) for lines in batches(map(corpus_file.line, reviews), size))
