@@ -28,14 +28,16 @@ def queue_page(request: HttpRequest, member: Member) -> HttpResponse:
     job, progress = queue.refresh(member), queue.progress(member)
     tab = request.GET["tab"] if request.GET.get("tab") in queue.TABS else "ready"
     fewest_first = _fewest_first(request)
-    page = Paginator(queue.entries(member, tab, fewest_first), PAGE_SIZE).get_page(request.GET.get("page"))
+    pages = Paginator(queue.entries(member, tab, fewest_first), PAGE_SIZE)
+    pages.count = progress[tab]
+    page = pages.get_page(request.GET.get("page"))
     rows = queue.rows(list(page))
     texts = openings(row["review"] for row in rows)
     context = {
         "job": job,
         "progress": progress,
         "total": progress["ready"] + progress["waiting"] + progress["finished"],
-        "settled": queue.entries(member).filter(review__status="ready", open=0).count(),
+        "settled": progress["settled"],
         "tab": tab,
         "fewest_first": fewest_first,
         "page": page,

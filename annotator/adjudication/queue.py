@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Case, Count, F, QuerySet, Sum, When
+from django.db.models import Case, Count, F, Q, QuerySet, Sum, When
 
 from annotator.accounts.models import Member
 from annotator.workflow import blindness, changes, claims, gold, reliabilities
@@ -67,9 +67,12 @@ def rows(page: list[DisputeCount]) -> list[dict[str, Any]]:
 
 
 def progress(member: Member) -> dict[str, int]:
-    totals = dict.fromkeys([*TABS, "open", "disputes"], 0)
-    groups = _counts(member).values_list("review__status").annotate(Count("pk"), Sum("open"), Sum("disputes"))
-    for status, reviews, still_open, disputes in groups:
+    totals = dict.fromkeys([*TABS, "settled", "open", "disputes"], 0)
+    by_status = _counts(member).values_list("review__status")
+    groups = by_status.annotate(Count("pk"), Sum("open"), Sum("disputes"), settled=Count("pk", filter=Q(open=0)))
+    for status, reviews, still_open, disputes, settled in groups:
+        if status == "ready":
+            totals["settled"] = settled
         for tab in [tab for tab, statuses in TABS.items() if status in statuses]:
             totals[tab] += reviews
             if tab != "waiting":
@@ -81,5 +84,5 @@ def progress(member: Member) -> dict[str, int]:
 def next_review(member: Member, after: int | None = None, fewest_first: bool = False) -> int | None:
     """The review that the member holds already, or else the first that nobody does."""
     waiting = entries(member, fewest_first=fewest_first).exclude(review=after or 0).values_list("review", flat=True)
-    own = waiting.filter(review__in=claims.live().filter(member=member).values("review")).first()
+    own = waiting.filter(review__in=list(claims.live().filter(member=member).values_list("review", flat=True))).first()
     return own or waiting.exclude(review__in=claims.live().values("review")).first()

@@ -33,6 +33,7 @@ class AdjudicationProgressSerializer(serializers.Serializer[Any]):
     ready = serializers.IntegerField()
     waiting = serializers.IntegerField()
     finished = serializers.IntegerField()
+    settled = serializers.IntegerField(help_text="The ready reviews that have no open dispute and can be finished.")
     open = serializers.IntegerField()
     disputes = serializers.IntegerField()
     next = serializers.IntegerField(allow_null=True, help_text="The review to adjudicate next.")
