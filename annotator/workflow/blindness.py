@@ -47,8 +47,8 @@ def open_reviews(member: Member) -> QuerySet[Review]:
     reviews = Review.objects.filter(project=member.project_id)
     if member.adjudicates:
         return reviews.exclude(pk__in=unfinished_sets(member).values("review"))
-    finished = own_sets(member).filter(kind="annotator", step="done")
-    return reviews.filter(training=True, pk__in=finished.values("review"))
+    finished = own_sets(member).filter(kind="annotator", step="done", review=OuterRef("pk"))
+    return reviews.filter(Exists(finished), training=True)
 
 
 def closed_ids(member: Member, among: Collection[int] | None = None) -> set[int]:
