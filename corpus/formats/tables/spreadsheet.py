@@ -18,6 +18,7 @@ CONTENT_TYPES = {
 }
 MAX_SHEET_ROWS = 1_048_576
 MAX_CELL_LENGTH = 32_767
+_FORMULA = re.compile(r"[\t\r]|\s*+[-+=@]")
 
 
 def write_table(
@@ -49,9 +50,7 @@ def csv_chunks(header: Sequence[str], rows: Iterable[Row]) -> Iterator[bytes]:
 
 
 def _inert(cell: object) -> object:
-    if isinstance(cell, str) and (cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))):
-        return f"'{cell}"
-    return cell
+    return f"'{cell}" if cell and isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def write_sheets(out: BinaryIO, sheets: Mapping[str, tuple[Sequence[str], Iterable[Row]]]) -> None:

@@ -162,7 +162,7 @@ class _FurtherValues:
 
 
 def _cells(answers: list[Answers], names: Iterable[str]) -> list[str]:
-    return ["; ".join([value for each in answers for value in values_of(each.get(name))]) for name in names]
+    return ["; ".join([value for each in answers if name in each for value in values_of(each[name])]) for name in names]
 
 
 def _words(spans: Iterable[Span], text: str) -> str:
