@@ -1,9 +1,8 @@
 """Merges every review of a corpus that is not in a project."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from functools import partial
-from itertools import tee
 
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
@@ -62,10 +61,15 @@ class Batch:
 
     def _results(self) -> Iterator[tuple[Review, _Merged]]:
         """Parts travel as MessagePack, which is several times quicker than pickling values."""
-        sent, kept = tee(batches(self._reviews, PART))
-        parts = ((msgpack.encode([replace(review, tokens=(), meta={}) for review in part]),) for part in sent)
-        for data in share(partial(_merge_part, self._scheme, self._majority, self._weights), parts):
-            yield from zip(next(kept), msgpack.decode(data, type=list[_Merged]), strict=True)
+        kept = deque[list[Review]]()  # `itertools.tee` would free them only 57 at a time
+
+        def parts() -> Iterator[tuple[bytes]]:
+            for part in batches(self._reviews, PART):
+                kept.append(part)
+                yield (msgpack.encode([replace(review, tokens=(), meta={}) for review in part]),)
+
+        for data in share(partial(_merge_part, self._scheme, self._majority, self._weights), parts()):
+            yield from zip(kept.popleft(), msgpack.decode(data, type=list[_Merged]), strict=True)
 
     def _estimated(self) -> Weights | None:
         from agreement.reports.reliability import weights_of  # it loads NumPy

@@ -1,5 +1,9 @@
 import json
+import tracemalloc
 
+from msgspec.structs import replace
+
+from agreement.merging import batch
 from annotator.cli import main
 from corpus.formats import corpus_file
 from corpus.scheme.definition import default_scheme
@@ -31,6 +35,18 @@ def test_merge_adds_gold_and_lists_the_disputes(tmp_path, capsys):
     assert [json.loads(line) for line in target.read_bytes().splitlines()] == list(
         map(json.loads, written.splitlines())
     )
+
+
+def test_merged_reviews_are_let_go(monkeypatch):
+    monkeypatch.setattr(batch, "PART", 1)
+    size = 2**20
+    reviews = (replace(review(TEXT, id=f"r{n}"), meta={"note": "x" * size}) for n in range(100))
+    tracemalloc.start()
+    try:
+        assert sum(1 for _ in batch.Batch(Corpus(default_scheme(), reviews))) == 100
+        assert tracemalloc.get_traced_memory()[1] < 20 * size
+    finally:
+        tracemalloc.stop()
 
 
 def merged_by_weight(tmp_path, corpus):
