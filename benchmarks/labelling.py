@@ -24,11 +24,11 @@ def measure(reviews: int = REVIEWS) -> dict[str, object]:
         lab = Lab(folder, *(stack.enter_context(server).url for server in servers)).seed(0, TAUGHT)
         stack.enter_context(lab.server())
         api, workers, seconds = lab.api(), [], list[float]()
+        with lab.worker("first worker"):  # its own, or the memory that it keeps would be charged to labelling
+            assert api.ended(api.start_import(table("Inn", reviews, sentences=8)), 3600)["state"] == "done"
+            api.result(api.json("suggestions/train/", "POST"))
         for name in ("one worker", "two workers"):
             workers.append(stack.enter_context(lab.worker(name)))
-            if not seconds:
-                assert api.ended(api.start_import(table("Inn", reviews, sentences=8)), 3600)["state"] == "done"
-                api.result(api.json("suggestions/train/", "POST"))
             lab.sql("DELETE FROM corpus_prediction")
             start, peak = time.perf_counter(), 0
             job = api.json("suggestions/rest/", "POST", json={})
