@@ -78,7 +78,7 @@ def test_asking_predicts_and_trains_in_the_background_and_only_when_there_is_mor
     found = study.client(study.lead).get(url("api_suggester")).json()
     assert (found["reviews"], found["scores"]["trained"], found["scores"]["tested"]) == (10, 8, 2)
     assert set(found["learnt_from"]) == set(study.project.reviews.exclude(key="r1").values_list("pk", flat=True))
-    assert "made suggestions for the other 2" in study.client(study.lead).get(url("settings")).text
+    assert "made suggestions for 2 that it had not seen" in study.client(study.lead).get(url("settings")).text
 
 
 def test_a_programs_request_waits_for_the_job(study, monkeypatch):
